@@ -1,4 +1,4 @@
-"""Times the command line, the window and the peers, and prints the tables of docs/speed.md.
+"""Times the command line, the window and the peers, for docs/developers/speed.md.
 
 python -m tests.benchmarks.speed [commands] [window] [library] [peers] [reading]
 """

@@ -3,7 +3,7 @@
 Each constant is `centre + spread · (z @ basis)`, where the unknowns z are standard normal. The
 centres are the textbook's values, so whatever the samples cannot settle is left at those. The
 spreads are round figures for how far real colorants and cloths differ, tried on the libraries of
-docs/accuracy.md.
+docs/developers/accuracy.md.
 """
 
 from dataclasses import dataclass

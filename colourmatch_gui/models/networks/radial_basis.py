@@ -24,7 +24,7 @@ _TUNING_ROWS = 500
 _NOISES = np.geomspace(0.01, 10, 10)
 # The variance of the broad and the narrow units, beside which a sample's scatter is learnt. These
 # and the widths are round figures near the least leave-one-out error on the libraries of
-# docs/accuracy.md.
+# docs/developers/accuracy.md.
 _HEIGHTS = (1.6, 0.4)
 # KM has already fitted each sample that the tuning leaves out, which makes a small library seem all
 # scatter. So the tuning has only half the say at this many samples.

@@ -1,5 +1,6 @@
 """The manual, read inside the application."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
@@ -11,30 +12,16 @@ from colourmatch_gui.ui.widgets.controls import Card, open_at, row
 from colourmatch_gui.ui.widgets.theme import theme
 
 _PICTURE_WIDTH = 680
-# In the order of the work. Any other page follows these.
-_ORDER = (
-    *("day", "match", "formulating", "weighing", "shades", "spectra", "libraries", "models"),
-    *(
-        "importing",
-        "formats",
-        "command-line",
-        "installing",
-        "limits",
-        "accuracy",
-        "speed",
-        "methods",
-    ),
-)
 
 
 def _pages() -> dict[str, Path]:
-    """Each page by its heading. A checkout has no copy among the resources."""
+    """Each page by its heading, in the order of the contents page, which comes first."""
     folder = resource("manual")
-    if not folder.is_dir():
+    if not folder.is_dir():  # a checkout has no copy among the resources
         folder = Path(__file__).resolve().parents[3] / "docs"
-    paths = sorted(
-        folder.glob("*.md"), key=lambda path: ((*_ORDER, path.stem).index(path.stem), path)
-    )
+    contents = folder / "contents.md"
+    linked = re.findall(r"\]\((\S+\.md)\)", contents.read_text("utf-8"))
+    paths = [contents, *(folder / name for name in linked)]
     return {path.read_text("utf-8").partition("\n")[0].lstrip("# "): path for path in paths}
 
 
