@@ -10,7 +10,8 @@ from colourmatch_gui.cli.weighing import json_of_sheet, print_doses
 from colourmatch_gui.colorimetry.profile import light_key, light_label
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.amounts import named_amounts, recipe_in_words
-from colourmatch_gui.library.records import Bench, Target
+from colourmatch_gui.library.bench import Bench
+from colourmatch_gui.library.records import Target
 from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.correction import Corrector
 from colourmatch_gui.matching.matcher import RECIPES_LISTED, DyeSet, Match, Matcher

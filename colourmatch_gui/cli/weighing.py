@@ -14,7 +14,8 @@ from colourmatch_gui.colorimetry.profile import light_key, light_label
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.tables.amounts import amount_in
 from colourmatch_gui.library.amounts import named_amounts
-from colourmatch_gui.library.records import Auxiliary, Bench, Library
+from colourmatch_gui.library.bench import Auxiliary, Bench
+from colourmatch_gui.library.records import Library
 from colourmatch_gui.units import unit_named, with_unit
 
 if TYPE_CHECKING:

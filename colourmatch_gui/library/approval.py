@@ -4,7 +4,8 @@ import math
 from datetime import datetime
 
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.library.records import Library, Status, Target, Trial, changes_between
+from colourmatch_gui.library.lists import changes_between
+from colourmatch_gui.library.records import Library, Status, Target, Trial
 from colourmatch_gui.library.teaching import trial_name
 from colourmatch_gui.units import factor_between
 

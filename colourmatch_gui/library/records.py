@@ -10,12 +10,13 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
-from itertools import count, filterfalse
+from itertools import count
 from operator import attrgetter
-from typing import Protocol, TypeAlias, TypeVar
+from typing import TypeAlias
 
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.colorimetry.profile import INK, PAINT, TEXTILE, Profile
+from colourmatch_gui.library.bench import Added, Bench, Process
 from colourmatch_gui.library.map_settings import USUAL_MAP, MapSettings
 from colourmatch_gui.spectra.reading import Reading
 
@@ -199,75 +200,6 @@ class Leftover:
     id: str = field(default_factory=new_id)
 
 
-@dataclass(frozen=True)
-class Auxiliary:
-    """Something that goes into every batch and is not a colorant."""
-
-    name: str
-    amount: float
-    unit: str
-    stock: float | None = None  # g/L, if it is dosed from a solution
-
-
-@dataclass(frozen=True)
-class StepTable:
-    """An auxiliary whose amount goes by the depth of shade."""
-
-    name: str
-    unit: str
-    amounts: tuple[float, ...]  # up to each of its process's depths, and then above the last
-    stock: float | None = None
-
-
-@dataclass(frozen=True)
-class Process:
-    """How a dyeing is run, in the lab or on a machine."""
-
-    name: str
-    liquor_ratio: float
-    temperature: float  # °C
-    minutes: float
-    depths: tuple[float, ...]  # of all the colours together, in % owf, ascending
-    tables: tuple[StepTable, ...]
-
-
-@dataclass(frozen=True)
-class Bench:
-    """How recipes are weighed out."""
-
-    batch: float | None = None  # in g or mL; None for the usual size
-    balance: float = 0.01  # its last digit, in g
-    pipette: float = 0.01  # in mL
-    liquor_ratio: float = 10.0  # mL of bath for each gram of goods
-    stocks: tuple[tuple[str, float], ...] = ()  # colorant ids, with their solutions' g/L
-    auxiliaries: tuple[Auxiliary, ...] = ()
-    dilute: bool = True  # an amount that is too small to measure
-    allow_for_auxiliaries: bool = False  # make a mix stronger by as much as they dilute it
-    process: Process | None = None  # that the liquor ratio and the auxiliaries came from
-
-
-@dataclass(frozen=True)
-class AddedLine:
-    """A line of a sheet of additions."""
-
-    name: str
-    quantity: float
-    unit: str  # g or mL
-    colorant_id: str | None = None
-    strength: float = 1.0  # of a stock or dilution: the share that is the colorant itself
-    form: str = ""  # such as "stock, 10 g/L"
-    is_auxiliary: bool = False
-
-
-@dataclass(frozen=True)
-class Added:
-    """What was added to an earlier trial's batch, and the batch that it made."""
-
-    lines: tuple[AddedLine, ...]
-    size: float  # in g or mL
-    on_top: float = 0.0  # the auxiliaries that it holds besides
-
-
 class Status(StrEnum):
     OPEN = "open"
     SUBMITTED = "submitted"
@@ -410,40 +342,6 @@ LISTS: dict[str, type] = {
     "trials": Trial,
     "bin": Deleted,
 }
-
-
-class Identified(Protocol):
-    @property
-    def id(self) -> str: ...
-
-
-Record = TypeVar("Record", bound=Identified)
-
-
-def with_records(records: tuple[Record, ...], changed: Iterable[Record]) -> tuple[Record, ...]:
-    """The records with each changed one in place of its old self, and new ones at the end."""
-    return tuple({record.id: record for record in (*records, *changed)}.values())
-
-
-def without_records(records: tuple[Record, ...], ids: Iterable[str]) -> tuple[Record, ...]:
-    gone = set(ids)
-    return tuple(record for record in records if record.id not in gone)
-
-
-def changes_between(
-    old: tuple[Record, ...], new: tuple[Record, ...]
-) -> tuple[list[Record], list[Record]]:
-    """The records that are new or altered, and those that have gone."""
-    if old is new:
-        return [], []
-    changed = list(filterfalse(set(old).__contains__, new))
-    replaced = {each.id for each in changed}
-    left = filterfalse(set(new).__contains__, old)
-    return changed, [each for each in left if each.id not in replaced]
-
-
-def find(records: tuple[Record, ...], wanted: str | None) -> Record | None:
-    return next((record for record in records if record.id == wanted), None)
 
 
 def spelt_as(known: Iterable[str], name: str) -> str:

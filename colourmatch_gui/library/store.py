@@ -23,8 +23,9 @@ from colourmatch_gui.library.database import (
     version_of,
 )
 from colourmatch_gui.library.encoding import decode, encode
+from colourmatch_gui.library.lists import changes_between
 from colourmatch_gui.library.migrations import FORMAT_1_TABLES, FORMAT_VERSION, Contents, upgrade
-from colourmatch_gui.library.records import LISTS, Lab, Library, Settings, changes_between, new_id
+from colourmatch_gui.library.records import LISTS, Lab, Library, Settings, new_id
 from colourmatch_gui.spectra.reading import Reading
 
 SUFFIX = ".cmlib"

@@ -1,6 +1,6 @@
 """The weigh sheets of a plan, several samples to a page."""
 
-from colourmatch_gui.library.records import Bench
+from colourmatch_gui.library.bench import Bench
 from colourmatch_gui.reports import parts
 from colourmatch_gui.reports.document import BAD, MUTED, RIGHT, Document, Text
 from colourmatch_gui.reports.figures import localised

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import QRectF, Qt
 
 from colourmatch_gui.colorimetry.profile import light_label
-from colourmatch_gui.library.records import Library, Target, Trial, find
+from colourmatch_gui.library.lists import find
+from colourmatch_gui.library.records import Library, Target, Trial
 from colourmatch_gui.reports import charts, parts
 from colourmatch_gui.reports.document import (
     BAD,

@@ -7,7 +7,8 @@ import numpy as np
 
 from colourmatch_gui.arrays import Flags, Floats
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.library.records import Bench, Library, Work
+from colourmatch_gui.library.bench import Bench
+from colourmatch_gui.library.records import Library, Work
 from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.correction import Corrector
 from colourmatch_gui.matching.search import refine

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from colourmatch_gui.arrays import Floats
-from colourmatch_gui.library.records import Bench, Optics, Role
+from colourmatch_gui.library.bench import Bench
+from colourmatch_gui.library.records import Optics, Role
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.weighing.batches import Basis, BatchKind
 from colourmatch_gui.weighing.quantities import auxiliary_doses

@@ -8,7 +8,8 @@ from decimal import Decimal
 import numpy as np
 
 from colourmatch_gui.arrays import Floats
-from colourmatch_gui.library.records import AddedLine, Library
+from colourmatch_gui.library.bench import AddedLine
+from colourmatch_gui.library.records import Library
 
 # With this many of the balance's steps, rounding is out by 2% at most.
 FEWEST_STEPS = 25

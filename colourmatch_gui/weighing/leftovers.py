@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.library.records import Bench, Library
+from colourmatch_gui.library.bench import Bench
+from colourmatch_gui.library.records import Library
 from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.weighing.batches import Basis, BatchKind
 from colourmatch_gui.weighing.doses import Dose, Weighing, plain, to_step

@@ -6,15 +6,8 @@ from itertools import pairwise
 
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.library.records import (
-    Auxiliary,
-    Bench,
-    Library,
-    Process,
-    Role,
-    StepTable,
-    spelt_as,
-)
+from colourmatch_gui.library.bench import Auxiliary, Bench, Process, StepTable
+from colourmatch_gui.library.records import Library, Role, spelt_as
 from colourmatch_gui.units import factor_between
 from colourmatch_gui.weighing.doses import plain
 

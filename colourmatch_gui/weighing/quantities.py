@@ -7,7 +7,8 @@ import numpy as np
 
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.library.records import Auxiliary, Bench, Library, Role, Work
+from colourmatch_gui.library.bench import Auxiliary, Bench
+from colourmatch_gui.library.records import Library, Role, Work
 from colourmatch_gui.units import Per, find_unit, with_unit
 from colourmatch_gui.weighing.batches import NEARLY, Basis, BatchKind, batch_kind
 from colourmatch_gui.weighing.doses import (

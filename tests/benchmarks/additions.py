@@ -7,7 +7,8 @@ import numpy as np
 
 from colourmatch_gui.demo.print_house import MAXIMA
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.library.records import Bench, Target
+from colourmatch_gui.library.bench import Bench
+from colourmatch_gui.library.records import Target
 from colourmatch_gui.matching.correction import Corrector
 from colourmatch_gui.weighing.additions import addition_kind, best_reachable, weigh_additions
 from colourmatch_gui.workflows.quality.comparison import compare

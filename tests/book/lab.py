@@ -7,7 +7,9 @@ from functools import partial
 import numpy as np
 
 from colourmatch_gui.library import store
-from colourmatch_gui.library.records import Auxiliary, Bench, Bulk, Status, find
+from colourmatch_gui.library.bench import Auxiliary, Bench
+from colourmatch_gui.library.lists import find
+from colourmatch_gui.library.records import Bulk, Status
 from colourmatch_gui.workflows.libraries.trained_library import models_for
 from colourmatch_gui.workflows.libraries.workspace import Workspace
 from colourmatch_gui.workflows.shades import production, trials

@@ -10,7 +10,8 @@ from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.read import read_spectra
 from colourmatch_gui.formats.write import write_spectra
 from colourmatch_gui.library.approval import approved_trial
-from colourmatch_gui.library.records import Bench, Target, Work
+from colourmatch_gui.library.bench import Bench
+from colourmatch_gui.library.records import Target, Work
 from colourmatch_gui.library.teaching import teaching_samples
 from colourmatch_gui.spectra.reading import MeasuringConditions
 from colourmatch_gui.weighing import processes

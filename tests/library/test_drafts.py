@@ -7,7 +7,8 @@ from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.read import read_recipes
 from colourmatch_gui.formats.tables.recipe_text import Part, parse_recipe, recipe_in_name
 from colourmatch_gui.formats.write import write_spectra
-from colourmatch_gui.library.records import Auxiliary, Optics, Role, Work
+from colourmatch_gui.library.bench import Auxiliary
+from colourmatch_gui.library.records import Optics, Role, Work
 from colourmatch_gui.spectra.bands import BANDS
 from colourmatch_gui.spectra.reading import MeasuringConditions, Reading
 from colourmatch_gui.workflows.importing.draft import Draft, read_sources

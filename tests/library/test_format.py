@@ -9,10 +9,9 @@ import pytest
 
 from colourmatch_gui.colorimetry.profile import Formula, Profile
 from colourmatch_gui.library import store
+from colourmatch_gui.library.bench import Auxiliary, Bench
 from colourmatch_gui.library.map_settings import InputForm, MapSettings, Rule
 from colourmatch_gui.library.records import (
-    Auxiliary,
-    Bench,
     Colorant,
     Optics,
     Role,

@@ -14,8 +14,9 @@ import pytest
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library import store
+from colourmatch_gui.library.bench import Auxiliary, Bench
 from colourmatch_gui.library.encoding import encode
-from colourmatch_gui.library.records import Auxiliary, Bench, Lab
+from colourmatch_gui.library.records import Lab
 from colourmatch_gui.weighing.quantities import weigh
 from colourmatch_gui.workflows.libraries.editing import change_settings
 from colourmatch_gui.workflows.libraries.workspace import Workspace

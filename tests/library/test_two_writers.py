@@ -22,8 +22,10 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library import store
 from colourmatch_gui.library.approval import approved_trial
+from colourmatch_gui.library.bench import Bench
 from colourmatch_gui.library.encoding import encode
-from colourmatch_gui.library.records import Bench, Bulk, Lab, Status, find
+from colourmatch_gui.library.lists import find
+from colourmatch_gui.library.records import Bulk, Lab, Status
 from colourmatch_gui.models.training_set import amounts_array
 from colourmatch_gui.reports.customer_report import customer_report
 from colourmatch_gui.reports.document import Document

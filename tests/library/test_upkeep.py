@@ -11,9 +11,9 @@ from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.read import read_colours, read_recipes, read_spectra
 from colourmatch_gui.formats.write import write_spectra
 from colourmatch_gui.library import store
+from colourmatch_gui.library.bench import Bench
 from colourmatch_gui.library.encoding import encode
 from colourmatch_gui.library.records import (
-    Bench,
     SavedRecipe,
     Settings,
     StatedColour,

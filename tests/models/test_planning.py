@@ -6,7 +6,8 @@ import pytest
 from colourmatch_gui.demo.print_house import DYES, MAXIMA, print_recipes
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.tables.recipe_text import Part, parse_recipe
-from colourmatch_gui.library.records import Bench, Work
+from colourmatch_gui.library.bench import Bench
+from colourmatch_gui.library.records import Work
 from colourmatch_gui.matching import advice
 from colourmatch_gui.workflows.libraries.editing import start_lot
 from colourmatch_gui.workflows.libraries.next_samples import plan_next

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from colourmatch_gui.library.records import Auxiliary, Bench, Work
+from colourmatch_gui.library.bench import Auxiliary, Bench
+from colourmatch_gui.library.records import Work
 from colourmatch_gui.spectra.bands import BANDS
 from colourmatch_gui.spectra.reading import Reading
 from colourmatch_gui.workflows.libraries.editing import change_settings

@@ -5,16 +5,8 @@ import pytest
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.read import read_recipes
-from colourmatch_gui.library.records import (
-    Auxiliary,
-    Bench,
-    Optics,
-    Role,
-    Settings,
-    Steering,
-    Target,
-    Work,
-)
+from colourmatch_gui.library.bench import Auxiliary, Bench
+from colourmatch_gui.library.records import Optics, Role, Settings, Steering, Target, Work
 from colourmatch_gui.matching.correction import Corrector
 from colourmatch_gui.weighing.additions import (
     addition_kind,

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from colourmatch_gui.library.records import Auxiliary, Bench, Work
+from colourmatch_gui.library.bench import Auxiliary, Bench
+from colourmatch_gui.library.records import Work
 from colourmatch_gui.workflows.libraries.editing import change_settings
 from colourmatch_gui.workflows.quality.comparison import compare
 from colourmatch_gui.workflows.shades import trials

@@ -14,7 +14,8 @@ from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QTextLayout, QTextOption
 
 from colourmatch_gui.cli import main
-from colourmatch_gui.library.records import Bench, Role, StatedColour, Status, Target, Work
+from colourmatch_gui.library.bench import Bench
+from colourmatch_gui.library.records import Role, StatedColour, Status, Target, Work
 from colourmatch_gui.reports.document import Text, height_of
 from colourmatch_gui.reports.figures import localised_recipe
 from colourmatch_gui.reports.quality_report import quality_report

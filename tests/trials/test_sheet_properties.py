@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from colourmatch_gui.demo.print_house import DYES, MAXIMA
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.library.records import Auxiliary, Bench
+from colourmatch_gui.library.bench import Auxiliary, Bench
 from colourmatch_gui.units import factor_between
 from colourmatch_gui.workflows.libraries.trained_library import trained_afresh
 from colourmatch_gui.workflows.shades.offers import offers_for

@@ -6,7 +6,8 @@ import pytest
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library import store
-from colourmatch_gui.library.records import Auxiliary, Bench, Role, SavedRecipe, Status
+from colourmatch_gui.library.bench import Auxiliary, Bench
+from colourmatch_gui.library.records import Role, SavedRecipe, Status
 from colourmatch_gui.library.teaching import teaching_samples
 from colourmatch_gui.models.recipe_space import RecipeSpace
 from colourmatch_gui.models.training_set import training_set

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.library.records import Auxiliary, Bench, Role, Work
+from colourmatch_gui.library.bench import Auxiliary, Bench
+from colourmatch_gui.library.records import Role, Work
 from colourmatch_gui.units import UNITS, UNKNOWN_UNIT
 from colourmatch_gui.weighing.batches import batch_kind, batch_size
 from colourmatch_gui.weighing.quantities import weigh

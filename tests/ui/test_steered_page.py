@@ -8,7 +8,8 @@ from PySide6.QtTest import QTest
 
 from colourmatch_gui.colorimetry.profile import Metamerism
 from colourmatch_gui.library import store
-from colourmatch_gui.library.records import Bench, Fastness, Leftover, Steering
+from colourmatch_gui.library.bench import Bench
+from colourmatch_gui.library.records import Fastness, Leftover, Steering
 from colourmatch_gui.matching.correction import Corrector
 from colourmatch_gui.ui.library.colorants import Colorants
 from colourmatch_gui.ui.shell.profile_dialog import ProfileDialog

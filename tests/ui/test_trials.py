@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QApplication
 from colourmatch_gui.formats.read import read_spectra
 from colourmatch_gui.formats.write import write_spectra
 from colourmatch_gui.library import store
-from colourmatch_gui.library.records import Auxiliary, Status, Work
+from colourmatch_gui.library.bench import Auxiliary
+from colourmatch_gui.library.records import Status, Work
 from colourmatch_gui.spectra.reading import MeasuringConditions
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.spectra.page import SpectraPage

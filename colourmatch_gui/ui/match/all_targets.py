@@ -7,7 +7,8 @@ from itertools import chain
 
 from PySide6.QtCore import QObject, Signal
 
-from colourmatch_gui.library.records import Target, changes_between
+from colourmatch_gui.library.lists import changes_between
+from colourmatch_gui.library.records import Target
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.widgets.tasks import Job, TaskRunner

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QStackedWidget
 
 from colourmatch_gui.formats.read import SUFFIXES
 from colourmatch_gui.formats.write import SPECTRA_SUFFIXES, TABLE_SUFFIXES
-from colourmatch_gui.library.records import Steering, Target, find
+from colourmatch_gui.library.lists import find
+from colourmatch_gui.library.records import Steering, Target
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.models.forward import ModelKind
 from colourmatch_gui.models.training_set import amounts_array

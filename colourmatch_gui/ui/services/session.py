@@ -10,7 +10,8 @@ from PySide6.QtCore import QObject, Signal
 from colourmatch_gui.colorimetry.profile import Profile
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.database import Damaged
-from colourmatch_gui.library.records import Library, Target, find
+from colourmatch_gui.library.lists import find
+from colourmatch_gui.library.records import Library, Target
 from colourmatch_gui.ui.services.training import TrainingService
 from colourmatch_gui.workflows.libraries.workspace import Edit, Outdated, Workspace
 

@@ -6,7 +6,8 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from colourmatch_gui.library.records import Bench, Target, Trial
+from colourmatch_gui.library.bench import Bench
+from colourmatch_gui.library.records import Target, Trial
 from colourmatch_gui.library.teaching import trial_title
 from colourmatch_gui.matching.correction import Corrector
 from colourmatch_gui.ui.services.session import Session

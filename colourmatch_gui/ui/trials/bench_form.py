@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWid
 
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.library.records import Auxiliary, Bench
+from colourmatch_gui.library.bench import Auxiliary, Bench
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.trials.processes import ProcessBox
 from colourmatch_gui.ui.widgets.controls import button, column, icon_button, row

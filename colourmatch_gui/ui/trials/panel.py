@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.read import SUFFIXES
-from colourmatch_gui.library.records import Status, Target, Trial, find
+from colourmatch_gui.library.lists import find
+from colourmatch_gui.library.records import Status, Target, Trial
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.ui.services.exporter import Exporter
 from colourmatch_gui.ui.services.importer import Importer

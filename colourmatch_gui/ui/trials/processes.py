@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.library.records import Process, StepTable
+from colourmatch_gui.library.bench import Process, StepTable
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.services.session_dialog import SessionDialog
 from colourmatch_gui.ui.widgets.controls import button, column, icon_button, row

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.library.records import Bench, Target, Trial
+from colourmatch_gui.library.bench import Bench
+from colourmatch_gui.library.records import Target, Trial
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.trials.bench_form import BenchForm

@@ -16,7 +16,8 @@ from colourmatch_gui.arrays import Flags, Floats
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.recipe_table import RecipeTable
 from colourmatch_gui.formats.sheets.cells import folded
-from colourmatch_gui.library.records import Auxiliary, Bench, Library, Optics, Role, Settings, Work
+from colourmatch_gui.library.bench import Auxiliary, Bench
+from colourmatch_gui.library.records import Library, Optics, Role, Settings, Work
 from colourmatch_gui.models.training_set import constant_total, training_set
 from colourmatch_gui.spectra.bands import on_bands
 from colourmatch_gui.spectra.reading import MeasuringConditions, Reading

@@ -6,7 +6,8 @@ from operator import attrgetter
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.sheets.cells import folded
-from colourmatch_gui.library.records import Deleted, Library, Record, with_records, without_records
+from colourmatch_gui.library.lists import Record, with_records, without_records
+from colourmatch_gui.library.records import Deleted, Library
 from colourmatch_gui.words import plural
 from colourmatch_gui.workflows.libraries.editing import change_unit, with_samples
 

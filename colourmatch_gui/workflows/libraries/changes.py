@@ -5,15 +5,8 @@ from operator import attrgetter, is_
 from typing import Any
 
 from colourmatch_gui.library.encoding import encode
-from colourmatch_gui.library.records import (
-    LISTS,
-    Library,
-    Settings,
-    changes_between,
-    find,
-    with_records,
-    without_records,
-)
+from colourmatch_gui.library.lists import changes_between, find, with_records, without_records
+from colourmatch_gui.library.records import LISTS, Library, Settings
 
 
 def sharing_unchanged(old: Library, new: Library) -> Library:

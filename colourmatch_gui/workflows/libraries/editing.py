@@ -7,6 +7,7 @@ from typing import Any
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.sheets.cells import folded
 from colourmatch_gui.formats.tables.recipe_text import parse_recipe
+from colourmatch_gui.library.lists import find, with_records, without_records
 from colourmatch_gui.library.records import (
     Amounts,
     Colorant,
@@ -15,9 +16,6 @@ from colourmatch_gui.library.records import (
     SavedRecipe,
     Steering,
     Work,
-    find,
-    with_records,
-    without_records,
 )
 from colourmatch_gui.models.recipe_space import RecipeSpace
 from colourmatch_gui.models.training_set import amounts_array, amounts_by_id, training_set

@@ -13,7 +13,8 @@ from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.sheets.cells import folded
 from colourmatch_gui.formats.tables.recipe_text import Part
 from colourmatch_gui.formats.write import write_table
-from colourmatch_gui.library.records import Bench, Colorant, Library, Role, Settings, Work
+from colourmatch_gui.library.bench import Bench
+from colourmatch_gui.library.records import Colorant, Library, Role, Settings, Work
 from colourmatch_gui.models import sample_designs as designs
 from colourmatch_gui.spectra.bands import BANDS
 from colourmatch_gui.units import factor_between, whole_of, with_unit

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library import store
 from colourmatch_gui.library.encoding import decode, encode
-from colourmatch_gui.library.records import Library, Settings, changes_between
+from colourmatch_gui.library.lists import changes_between
+from colourmatch_gui.library.records import Library, Settings
 from colourmatch_gui.matching.experience import Experience
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.models.forward import ModelKind

@@ -15,7 +15,8 @@ from colourmatch_gui.library import store
 from colourmatch_gui.library.approval import check_lock
 from colourmatch_gui.library.backups import back_up_daily
 from colourmatch_gui.library.database import Damaged
-from colourmatch_gui.library.records import Deleted, Library, changes_between
+from colourmatch_gui.library.lists import changes_between
+from colourmatch_gui.library.records import Deleted, Library
 from colourmatch_gui.workflows.libraries.changes import same_basis, sharing_unchanged, taken_back
 
 Edit: TypeAlias = Callable[[Library], Library]

@@ -10,13 +10,8 @@ import numpy as np
 
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.colorimetry.screen import Swatch, swatches
-from colourmatch_gui.library.records import (
-    Library,
-    SavedRecipe,
-    Target,
-    find,
-    with_records,
-)
+from colourmatch_gui.library.lists import find, with_records
+from colourmatch_gui.library.records import Library, SavedRecipe, Target
 from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.matcher import Match, Matcher
 from colourmatch_gui.matching.standard import Standard

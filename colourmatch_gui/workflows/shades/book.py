@@ -14,16 +14,8 @@ from colourmatch_gui.colorimetry.difference import delta_e
 from colourmatch_gui.colorimetry.lab import to_lab
 from colourmatch_gui.colorimetry.profile import Profile
 from colourmatch_gui.library.approval import approved_trial, in_play, proposal_stands
-from colourmatch_gui.library.records import (
-    Library,
-    Status,
-    Target,
-    Trial,
-    changes_between,
-    made_at,
-    spelt_as,
-    with_records,
-)
+from colourmatch_gui.library.lists import changes_between, with_records
+from colourmatch_gui.library.records import Library, Status, Target, Trial, made_at, spelt_as
 from colourmatch_gui.spectra.bands import on_bands
 
 # Nearer than this, two curves are one measurement that has been through a file.

@@ -11,7 +11,8 @@ from scipy.optimize import linear_sum_assignment
 from colourmatch_gui.colorimetry.difference import delta_e
 from colourmatch_gui.colorimetry.lab import to_lab
 from colourmatch_gui.formats.tables.colours import Colour
-from colourmatch_gui.library.records import Library, Target, Trial, find
+from colourmatch_gui.library.lists import find
+from colourmatch_gui.library.records import Library, Target, Trial
 from colourmatch_gui.library.teaching import trial_name
 from colourmatch_gui.spectra.bands import on_bands
 from colourmatch_gui.spectra.reading import Reading

@@ -8,8 +8,9 @@ from dataclasses import replace
 from colourmatch_gui import __version__
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library import store
+from colourmatch_gui.library.bench import Bench
 from colourmatch_gui.library.encoding import decode, encode
-from colourmatch_gui.library.records import Bench, Lab, Library, Target
+from colourmatch_gui.library.records import Lab, Library, Target
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.training.cache import METHOD_VERSION
 from colourmatch_gui.workflows.libraries.workspace import Workspace

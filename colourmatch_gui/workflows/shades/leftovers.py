@@ -12,7 +12,8 @@ from colourmatch_gui.arrays import Floats
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.options import NO_OPTIONS, ReadOptions
 from colourmatch_gui.formats.read import read_recipes, read_spectra
-from colourmatch_gui.library.records import Leftover, Library, Steering, Target, Work, with_records
+from colourmatch_gui.library.lists import with_records
+from colourmatch_gui.library.records import Leftover, Library, Steering, Target, Work
 from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.leftovers import Bucket
 from colourmatch_gui.matching.matcher import Matcher

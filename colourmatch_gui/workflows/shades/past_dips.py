@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime
 
+from colourmatch_gui.library.lists import with_records
 from colourmatch_gui.library.records import (
     Library,
     Sample,
@@ -11,7 +12,6 @@ from colourmatch_gui.library.records import (
     Target,
     Trial,
     new_id,
-    with_records,
 )
 from colourmatch_gui.workflows.shades.book import is_batch
 

@@ -8,7 +8,9 @@ import numpy as np
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.approval import approved_trial
-from colourmatch_gui.library.records import Bench, Bulk, Library, Target, Trial, find
+from colourmatch_gui.library.bench import Bench
+from colourmatch_gui.library.lists import find
+from colourmatch_gui.library.records import Bulk, Library, Target, Trial
 from colourmatch_gui.matching.advice import unavailable_note
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.spectra.bands import on_bands

@@ -8,7 +8,8 @@ import numpy as np
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.approval import check_lock
-from colourmatch_gui.library.records import Library, Target, Trial, find
+from colourmatch_gui.library.lists import find
+from colourmatch_gui.library.records import Library, Target, Trial
 from colourmatch_gui.library.teaching import is_whole
 from colourmatch_gui.matching.correction import Corrector
 from colourmatch_gui.matching.matcher import Matcher

@@ -7,7 +7,8 @@ import numpy as np
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.amounts import recipe_in_words
-from colourmatch_gui.library.records import Added, Bench, Bulk, Library, Target, Trial
+from colourmatch_gui.library.bench import Added, Bench
+from colourmatch_gui.library.records import Bulk, Library, Target, Trial
 from colourmatch_gui.matching.advice import mode_note, unavailable_note
 from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.correction import Corrector

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from colourmatch_gui.colorimetry.lab import contrast_ratio
-from colourmatch_gui.library.records import Bound, Library, Steering, Target, find, with_records
+from colourmatch_gui.library.lists import find, with_records
+from colourmatch_gui.library.records import Bound, Library, Steering, Target
 from colourmatch_gui.spectra.bands import on_bands
 
 

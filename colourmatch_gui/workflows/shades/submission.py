@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.approval import approved_trial, in_play
-from colourmatch_gui.library.records import Lab, Library, Status, Target, Trial, find
+from colourmatch_gui.library.lists import find
+from colourmatch_gui.library.records import Lab, Library, Status, Target, Trial
 from colourmatch_gui.workflows.quality.comparison import Comparison
 from colourmatch_gui.workflows.shades.trials import mark, verdict_on
 

@@ -9,16 +9,8 @@ from colourmatch_gui.colorimetry.profile import Profile, light_named
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.tables.colours import Colour
 from colourmatch_gui.library.approval import approved_trial
-from colourmatch_gui.library.records import (
-    Library,
-    StatedColour,
-    Target,
-    find,
-    new_id,
-    spelt_as,
-    with_records,
-    without_records,
-)
+from colourmatch_gui.library.lists import find, with_records, without_records
+from colourmatch_gui.library.records import Library, StatedColour, Target, new_id, spelt_as
 from colourmatch_gui.spectra.reading import Reading
 from colourmatch_gui.spectra.standards import keys_as_standard, standard_among
 from colourmatch_gui.workflows.importing.files import Imported, average_repeats

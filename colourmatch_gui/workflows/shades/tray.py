@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.library.records import Bench, Library, Target
+from colourmatch_gui.library.bench import Bench
+from colourmatch_gui.library.records import Library, Target
 from colourmatch_gui.matching.correction import Corrector
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.weighing.processes import for_recipe

@@ -11,19 +11,16 @@ from colourmatch_gui.arrays import Floats
 from colourmatch_gui.colorimetry.profile import Profile
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.amounts import recipe_in_words
+from colourmatch_gui.library.bench import Added, Bench
+from colourmatch_gui.library.lists import find, with_records, without_records
 from colourmatch_gui.library.records import (
-    Added,
-    Bench,
     Bulk,
     Library,
     SavedRecipe,
     Status,
     Target,
     Trial,
-    find,
     spelt_as,
-    with_records,
-    without_records,
 )
 from colourmatch_gui.library.teaching import film_of, is_whole, trial_name
 from colourmatch_gui.models.training_set import amounts_array, amounts_by_id

@@ -8,7 +8,8 @@ import numpy as np
 
 from colourmatch_gui.arrays import Flags, Floats
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.library.records import Added, Trial
+from colourmatch_gui.library.bench import Added
+from colourmatch_gui.library.records import Trial
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.weighing.batches import Basis, BatchKind
 from colourmatch_gui.weighing.dilution import Dilution, dilution_by
