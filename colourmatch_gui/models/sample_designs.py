@@ -28,14 +28,10 @@ def pair_mixtures(
     ratios: Sequence[float] = RATIOS,
 ) -> Floats:
     """Two full-strength pastes mixed in each ratio, then cut to each depth."""
-    alone = np.diag(maxima)
-    mixtures = [
-        depth * (ratio * alone[first] + (1 - ratio) * alone[second])
-        for first, second in pairs
-        for ratio in ratios
-        for depth in depths
-    ]
-    return np.reshape(mixtures, (-1, len(maxima)))
+    first, second = np.diag(maxima)[np.array(pairs, dtype=int).reshape(-1, 2).T, None]
+    shares = np.array(ratios)[:, None]
+    pastes = shares * first + (1 - shares) * second
+    return np.reshape(pastes[:, :, None] * np.array(depths)[:, None], (-1, len(maxima)))
 
 
 def full_design(maxima: Floats) -> Floats:

@@ -106,17 +106,24 @@ class TrainingSet:
         order = np.lexsort((np.sum((roots - middles[witness]) ** 2, axis=1), witness))
         return order[np.cumsum(sizes) - sizes], witness
 
-    def spread_of(self, rows: int) -> Indices:
-        """A seeded draw that bounds the cost of a fit and favours what is rarely used."""
-        if len(self) <= rows:
-            return np.arange(len(self))
+    @property
+    def rarity(self) -> Floats:
+        """One over the number of rows with each row's rarest colorant, plus that for its substrate."""
         used = self.amounts > 0
         _, substrate, on_each = np.unique(
             self.conditions.substrate, return_inverse=True, return_counts=True
         )
-        rarity = (used / np.maximum(used.sum(axis=0), 1)).max(axis=1) + 1 / on_each[substrate]
+        return np.asarray(
+            (used / np.maximum(used.sum(axis=0), 1)).max(axis=1) + 1 / on_each[substrate]
+        )
+
+    def spread_of(self, rows: int) -> Indices:
+        """A seeded draw that bounds the cost of a fit and favours what is rarely used."""
+        if len(self) <= rows:
+            return np.arange(len(self))
         # Ladders pin down each colorant on its own, and the blank pins down the substrate.
-        priority = np.where(self.colour_count <= 1, 4 * rarity + ~used.any(axis=1), rarity)
+        rarity, blank = self.rarity, ~self.amounts.any(axis=1)
+        priority = np.where(self.colour_count <= 1, 4 * rarity + blank, rarity)
         order = np.random.default_rng(0).exponential(size=len(self)) / priority
         return np.sort(np.argsort(order)[:rows])
 

@@ -23,6 +23,9 @@ from colourmatch_gui.models.training_set import TrainingSet
 
 # From a fit to much the same samples, Gauss-Newton settles within this many steps.
 STEPS_FROM_NEAR = 4
+# A pair that no sample holds is shown to the CP-ANN at these shares of the largest amounts. In a
+# large library, a seeded draw of such mixtures bounds the time.
+_DEPTHS, _MOST_MADE_UP = np.geomspace(1, 0.02, 6).tolist(), 8000
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +96,6 @@ def _unmeasured_pairs(samples: TrainingSet) -> tuple[int, Floats]:
     missing = [pair for pair in combinations(space.colours.tolist(), 2) if not together[pair]]
     if Habits.of(samples).is_history:
         missing = []
-    depths = np.geomspace(1, 0.02, 6 if len(missing) < 200 else 3).tolist()
-    amounts = pair_mixtures(space.most, missing, depths)
+    amounts = pair_mixtures(space.most, missing, _DEPTHS)
+    amounts = amounts[np.sort(np.random.default_rng(0).permutation(len(amounts))[:_MOST_MADE_UP])]
     return len(missing), space.with_usual_ground(amounts)

@@ -21,7 +21,8 @@ from colourmatch_gui.spectra.views import from_perceptual, perceptual
 from colourmatch_gui.training.fitting import FittedModels
 from colourmatch_gui.training.result import Naming
 
-_MOST_CHECKED = 400
+# So many samples settle a share to within about 2.5 points. They are shared among the cores in parts.
+_MOST_CHECKED, _CHECKED_AT_ONCE = 400, 100
 # A designed library's samples say nothing of how many dyes a customer's shade will hold, and no
 # library holds one made with other dyes. Made-up curves stand in for those: of each size so many,
 # and last those of other dyes.
@@ -61,7 +62,11 @@ def check_naming(
     unseen = np.any([np.zeros(len(samples), bool), *(each.unseen for each in splits)], axis=0)
     rows = np.flatnonzero(unseen & ~samples.over_black & (samples.colour_count > 0))
     rows = np.random.default_rng(0).permutation(rows)[:_MOST_CHECKED]
-    parts = [own for each in splits if len(own := rows[each.unseen[rows]])]
+    parts = [
+        own[start : start + _CHECKED_AT_ONCE]
+        for own in (rows[each.unseen[rows]] for each in splits)
+        for start in range(0, len(own), _CHECKED_AT_ONCE)
+    ]
 
     def weigh(own: Indices) -> SetEvidence:
         models, known, _ = next(each for each in splits if each.unseen[own[0]])

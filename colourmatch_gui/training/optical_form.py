@@ -3,12 +3,17 @@
 from concurrent.futures import Executor
 from functools import partial
 
+import numpy as np
+
 from colourmatch_gui.library.records import Optics, Work
 from colourmatch_gui.models.kubelka_munk.fitting import fit_kubelka_munk
 from colourmatch_gui.models.training_set import TrainingSet
 
+# With fewer mixtures than this, every form can be bent to fit. Chosen by judgement.
 _FEWEST_MIXTURES = 10
-_ROWS_FITTED = 400
+# On each library of the accuracy benchmark, this many rows put the best form ahead by hundreds of
+# nats.
+_ROWS_FITTED = 250
 
 
 def forms_for(samples: TrainingSet, work: Work | None = None) -> list[Optics]:
@@ -31,6 +36,11 @@ def choose_optics(samples: TrainingSet, pool: Executor) -> Optics:
     forms = forms_for(samples)
     if len(forms) == 1:
         return forms[0]
-    samples = samples.take(samples.witnesses()[0])
-    fits = pool.map(partial(fit_kubelka_munk, samples.take(samples.spread_of(_ROWS_FITTED))), forms)
+    fits = pool.map(partial(fit_kubelka_munk, _commonest(samples)), forms)
     return max(fits, key=lambda fit: fit.evidence).km.optics
+
+
+def _commonest(samples: TrainingSet) -> TrainingSet:
+    """The samples of the colorants and substrates that are used most, which bring few unknowns."""
+    samples = samples.take(samples.witnesses()[0])
+    return samples.take(np.argsort(samples.rarity, kind="stable")[:_ROWS_FITTED])

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve, solve_triangular
+from scipy.linalg import cho_factor, solve_triangular
 
 from colourmatch_gui.arrays import Flags, Floats, Indices, labels
 from colourmatch_gui.models.kubelka_munk.model import KubelkaMunk
@@ -17,6 +17,9 @@ from colourmatch_gui.spectra.views import perceptual
 _DRAWS_FOR_SCATTER = 8
 # Recipes whose slopes are multiplied out together. Neighbours share most of their unknowns.
 _BLOCK = 12
+# The precision is kept in single precision, which halves the work. Its diagonal is raised by this
+# share, about a hundred times the rounding error, so that it stays positive definite.
+_ROUNDING = 1e-5
 
 
 def changes_in_curves(slopes: Slopes, draws: Floats) -> Floats:
@@ -77,14 +80,14 @@ class Linear:
         errors = (errors[:, None] @ self._whitening)[:, 0]
         self._cost = float(np.sum(errors**2) + fit.free @ unknowns**2)
 
-        self.touched, precision = _normal_matrix(slopes.columns, whitened, fit.order)
-        precision[np.diag_indices_from(precision)] += 1 + damping
-        self._factor = cho_factor(precision.T, lower=True, overwrite_a=True, check_finite=False)
+        self.touched, self._factor = _factored_precision(
+            slopes.columns, whitened, fit.order, damping
+        )
         pull = (whitened @ errors[..., None].astype(np.float32)).ravel()
         self._pull = np.bincount(slopes.columns.ravel(), pull, len(unknowns)) - fit.free * unknowns
         self.evidence = -float(
             self._cost / 2
-            + np.log(np.diagonal(self._factor[0])).sum()
+            + np.log(np.diagonal(self._factor), dtype=float).sum()
             + fit.shares @ np.log(np.diagonal(lower, axis1=1, axis2=2)).sum(axis=1)
             - fit.shares @ np.log(self._trust) * errors.shape[1] / 2
         )
@@ -92,7 +95,7 @@ class Linear:
     def downhill(self) -> tuple[Floats, float]:
         """Better unknowns, and the share of the cost that they save."""
         step = self._pull.copy()  # which takes whatever no sample touches back to its prior
-        step[self.touched] = cho_solve(self._factor, step[self.touched], check_finite=False)
+        step[self.touched] = self._solved(step[self.touched])
         for length in (1, 0.5, 0.2, 0.05):
             tried = self._unknowns + length * step
             errors = self._errors(tried)[:, None] @ self._whitening
@@ -110,16 +113,13 @@ class Linear:
 
     def draws(self, count: int, seed: int = 0) -> Floats:
         draws = np.random.default_rng(seed).normal(size=(len(self._unknowns), count))
-        draws[self.touched] = solve_triangular(
-            self._factor[0], draws[self.touched], trans="T", lower=True, check_finite=False
-        )
+        draws[self.touched] = self._half_solved(draws[self.touched], transposed=True)
         return draws
 
     def covariance(self, columns: Indices) -> Floats:
         """Of these unknowns, which are in order."""
         covariance, seen = np.eye(len(columns)), np.isin(columns, self.touched)
-        picked = np.equal.outer(self.touched, columns[seen]).astype(float)
-        half = solve_triangular(self._factor[0], picked, lower=True, check_finite=False)
+        half = self._half_solved(np.equal.outer(self.touched, columns[seen])).astype(float)
         covariance[np.ix_(seen, seen)] = half.T @ half
         return covariance
 
@@ -130,24 +130,39 @@ class Linear:
         pull = np.zeros(earlier.shape)
         np.add.at(pull, slopes.columns, slopes.by_unknown @ self._whitening @ moved.swapaxes(1, 2))
         draws = self.draws(earlier.shape[1], seed=1)
-        draws[self.touched] -= cho_solve(self._factor, pull[self.touched], check_finite=False)
+        draws[self.touched] -= self._solved(pull[self.touched])
         return np.where(free, draws, earlier)
+
+    def _solved(self, columns: Floats) -> Floats:
+        return self._half_solved(self._half_solved(columns), transposed=True)
+
+    def _half_solved(self, columns: Floats | Flags, transposed: bool = False) -> Floats:
+        return solve_triangular(
+            self._factor,
+            columns.astype(np.float32),
+            trans="T" if transposed else "N",
+            lower=True,
+            check_finite=False,
+        )
 
     def _errors(self, unknowns: Floats) -> Floats:
         return robust_means(self._fit.errors(unknowns), self._fit.witness, self._within)
 
 
-def _normal_matrix(columns: Indices, slopes: Floats, order: Indices) -> tuple[Indices, Floats]:
-    """The unknowns that any recipe touches, and JᵀJ over those."""
+def _factored_precision(
+    columns: Indices, slopes: Floats, order: Indices, damping: float
+) -> tuple[Indices, Floats]:
+    """The unknowns that any recipe touches, and Cholesky's factor of JᵀJ + I over those."""
     live = np.asarray(slopes.any(axis=2))
     touched = np.unique(columns[live])
-    places, matrix = np.searchsorted(touched, columns), np.zeros((len(touched), len(touched)))
+    places, matrix = np.searchsorted(touched, columns), np.zeros((len(touched),) * 2, np.float32)
     for start in range(0, len(order), _BLOCK):
         rows = order[start : start + _BLOCK]
         recipe, slot = np.nonzero(live[rows])
         own, place = np.unique(places[rows[recipe], slot], return_inverse=True)
-        block = np.zeros((len(own), len(rows), slopes.shape[2]))
+        block = np.zeros((len(own), len(rows), slopes.shape[2]), np.float32)
         block[place, recipe] = slopes[rows[recipe], slot]
         flat = block.reshape(len(own), -1)
-        matrix.ravel()[(own[:, None] * len(touched) + own).ravel()] += (flat @ flat.T).ravel()
-    return touched, matrix
+        np.add.at(matrix.ravel(), (own[:, None] * len(touched) + own).ravel(), (flat @ flat.T).ravel())
+    np.fill_diagonal(matrix, (1 + _ROUNDING) * np.diagonal(matrix) + 1 + damping)
+    return touched, cho_factor(matrix.T, lower=True, overwrite_a=True, check_finite=False)[0]
