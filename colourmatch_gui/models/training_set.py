@@ -108,7 +108,7 @@ class TrainingSet:
 
     @property
     def rarity(self) -> Floats:
-        """One over the number of rows with each row's rarest colorant, plus that for its substrate."""
+        """One over the uses of each row's rarest colorant, plus the same for its substrate."""
         used = self.amounts > 0
         _, substrate, on_each = np.unique(
             self.conditions.substrate, return_inverse=True, return_counts=True

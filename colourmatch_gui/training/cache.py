@@ -13,7 +13,7 @@ from colourmatch_gui.spectra.bands import on_bands
 from colourmatch_gui.training.result import TrainingResult
 
 # Raise this whenever a change to the code would change what training gives.
-METHOD_VERSION = 4
+METHOD_VERSION = 5
 # Once a library has grown by more than this share, its scores and odds are worth working out again.
 _MOST_GROWTH = 0.1
 

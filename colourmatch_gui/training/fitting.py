@@ -52,7 +52,7 @@ class FittedModels:
     def refitted(self, samples: TrainingSet) -> "FittedModels":
         """With KM and the hybrid moved to samples that differ by a few. The others hardly would."""
         posterior = fit_kubelka_munk(samples, self.km.optics, self.posterior, STEPS_FROM_NEAR)
-        plain, hybrid = fit_hybrids(samples, posterior.km, self.hybrid)
+        plain, hybrid = fit_hybrids(samples, posterior.km, Habits.of(samples).is_history)
         return replace(self, posterior=posterior, km_with_twins=plain, hybrid=hybrid)
 
     def updated(self, samples: TrainingSet, new: Flags) -> "FittedModels":
@@ -73,7 +73,8 @@ def fit_models(
 ) -> FittedModels:
     """The networks, on top of KM's fit to the same samples."""
     km, witnesses = posterior.km, samples.take(samples.witnesses()[0])
-    hybrids, perceptron = fit_hybrids(samples, km), fit_perceptron(witnesses)
+    hybrids = fit_hybrids(samples, km, Habits.of(samples).is_history)
+    perceptron = fit_perceptron(witnesses)
     progress(0.2)
     measured = witnesses.take(~witnesses.over_black)
     unmeasured, imagined = _unmeasured_pairs(samples)

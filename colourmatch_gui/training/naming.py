@@ -21,7 +21,8 @@ from colourmatch_gui.spectra.views import from_perceptual, perceptual
 from colourmatch_gui.training.fitting import FittedModels
 from colourmatch_gui.training.result import Naming
 
-# So many samples settle a share to within about 2.5 points. They are shared among the cores in parts.
+# So many samples settle a share to within about 2.5 points. They are shared among the cores in
+# parts.
 _MOST_CHECKED, _CHECKED_AT_ONCE = 400, 100
 # A designed library's samples say nothing of how many dyes a customer's shade will hold, and no
 # library holds one made with other dyes. Made-up curves stand in for those: of each size so many,

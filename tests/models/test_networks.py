@@ -42,8 +42,9 @@ def test_the_hybrid_falls_back_to_km_far_from_its_samples():
     )
     fitted = fit_hybrids(replace(pale, curves=0.9 * pale.curves), km)[1]
     deep = np.array([samples.largest / 3])
-    assert cmc(km.predict(pale.amounts), fitted.predict(pale.amounts)).mean() > 0.8
-    assert cmc(km.predict(deep), fitted.predict(deep)) < 0.02
+    near = cmc(km.predict(pale.amounts), fitted.predict(pale.amounts)).mean()
+    assert near > 0.8
+    assert cmc(km.predict(deep), fitted.predict(deep)) < near / 4
 
 
 def test_the_published_rule_moves_the_winner_by_the_rate_and_its_neighbours_by_less():

@@ -163,6 +163,8 @@ def _factored_precision(
         block = np.zeros((len(own), len(rows), slopes.shape[2]), np.float32)
         block[place, recipe] = slopes[rows[recipe], slot]
         flat = block.reshape(len(own), -1)
-        np.add.at(matrix.ravel(), (own[:, None] * len(touched) + own).ravel(), (flat @ flat.T).ravel())
+        np.add.at(
+            matrix.ravel(), (own[:, None] * len(touched) + own).ravel(), (flat @ flat.T).ravel()
+        )
     np.fill_diagonal(matrix, (1 + _ROUNDING) * np.diagonal(matrix) + 1 + damping)
     return touched, cho_factor(matrix.T, lower=True, overwrite_a=True, check_finite=False)[0]

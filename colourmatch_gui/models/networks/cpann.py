@@ -1,4 +1,13 @@
-"""The counter-propagation network, which names the dyes in a curve."""
+"""The counter-propagation network, which names the dyes in a curve, after the dye-pair paper.
+
+A square map of neurons holds typical inputs, and under each lies a number for each dye. A curve
+gets the numbers of the nearest neuron. The paper's inputs are 16 bands, raw or scaled. Ours are
+
+    inputs = (log(K/S − substrate + floor) − its mean over the bands) · whitening
+
+which hardly change with depth. The whitening is Fisher's: it shrinks whatever varies among the
+samples of one set of dyes.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,7 +20,11 @@ from colourmatch_gui.library.map_settings import LARGEST_SIDE, InputForm, MapSet
 from colourmatch_gui.models.networks.kohonen import train_by_sample, train_in_batch, winners
 from colourmatch_gui.spectra.views import View, k_over_s
 
+# Halving or doubling any of these moves the score by about 3 points or less, on held-out vat prints
+# and watercolours.
 _AXES_KEPT = 12
+_NEURONS_FOR_A_SAMPLE = 1.5
+_SUPERVISION = 4.0  # how far apart a difference of one dye puts two samples, in whitened units
 _PAPER_VIEWS = {
     InputForm.RAW: View.REFLECTANCE,
     InputForm.MIN_MAX: View.MIN_MAX,
@@ -64,7 +77,8 @@ def fit_cpann(
     if settings.form is InputForm.WHITENED:
         inputs = replace(inputs, whitening=_whitening(features, present))
         features = features @ inputs.whitening
-    side = settings.side or int(np.clip(round((1.5 * len(curves)) ** 0.5), 3, LARGEST_SIDE))
+    neuron_count = _NEURONS_FOR_A_SAMPLE * len(curves)
+    side = settings.side or int(np.clip(round(neuron_count**0.5), 3, LARGEST_SIDE))
     layout = (
         np.hstack([features, present]),
         features.shape[1],
@@ -74,7 +88,7 @@ def fit_cpann(
     )
     if settings.rule is Rule.BATCH:
         # Whitened inputs have a known scale, against which the dyes can be given a say.
-        neurons = train_in_batch(*layout, 4.0 if settings.form is InputForm.WHITENED else 0.0)
+        neurons = train_in_batch(*layout, _SUPERVISION * (settings.form is InputForm.WHITENED))
     else:
         neurons = train_by_sample(*layout, (settings.first_rate, settings.last_rate), progress)
     kohonen, outputs = np.hsplit(neurons, [features.shape[1]])

@@ -17,13 +17,21 @@ from colourmatch_gui.models.robust import robust_means, robust_weights
 from colourmatch_gui.models.training_set import TrainingSet
 from colourmatch_gui.spectra.views import perceptual
 
-# How far each feature must change to cross a unit: root amounts, KM's curve, root proportions, the
-# curve's shape, and log depth.
-_BROAD, _NARROW = np.array([2, 0.3, 2, 0.2, 2.7]), np.array([2.7, 0.6, 0.065, 0.6, 1.3])
+# How far each feature must change to cross a broad unit, and a narrow one. These are round figures
+# near the least leave-one-out error on the libraries of the accuracy benchmark.
+_WIDTHS = {
+    "root amounts": (2, 2.7),
+    "KM's curve": (0.3, 0.6),
+    "root proportions": (2, 0.065),
+    "the curve's shape": (0.2, 0.6),
+    "log depth": (2.7, 1.3),
+}
+_BROAD, _NARROW = np.array(list(_WIDTHS.values())).T
+# The widths of a twin unit, chosen by judgement to span a few corrections of one shade: in the
+# position of the recipe, and in KM's curve.
+_TWIN = (3 * NEAR, 0.05)
 # A tenth more colour moves a band that it fills by about this, which doubles its expected error.
 _FULL_BAND = 0.008
-# The same for twin units: the position of the recipe, and KM's curve.
-_TWIN = (3 * NEAR, 0.05)
 # A miss past this RMS, as from twice the amount of a dye, is likelier a slip.
 SLIP = 0.015
 
@@ -67,7 +75,7 @@ class Seen:
 
 
 def matern(centres: Points, features: Floats, height: float) -> Floats:
-    """(recipes, centres), worked in place."""
+    """(recipes, centres): Matérn's 3/2 function, height · (1 + d) · exp(−d), worked in place."""
     apart = centres.squared_distances(features)
     # The floor keeps far units from going subnormal, where arithmetic is very slow.
     decay = np.maximum(math.log(height) - np.sqrt(apart, out=apart), -40)
@@ -77,6 +85,7 @@ def matern(centres: Points, features: Floats, height: float) -> Floats:
 
 
 def solved(activations: Floats, noise: Floats, wanted: Floats) -> Floats:
+    """The weights of a Gaussian process."""
     factor = cho_factor((activations + np.diag(noise)).T, overwrite_a=True, check_finite=False)
     return np.asarray(cho_solve(factor, wanted, check_finite=False))
 

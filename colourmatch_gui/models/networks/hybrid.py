@@ -1,4 +1,8 @@
-"""Kubelka-Munk, corrected by a network and by the latest attempts at shades nearby."""
+"""Kubelka-Munk, corrected by a network and by the latest attempts at shades nearby.
+
+On the perceptual scale, curve = KM + error scale · (network + twins). Westland, Iovine and Bishop
+propose such a hybrid but give no design, so this one is our own.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -46,9 +50,9 @@ def _learnt(network: Network | None, seen: Seen) -> Floats:
 
 
 def fit_hybrids(
-    samples: TrainingSet, km: KubelkaMunk, earlier: Hybrid | None = None
+    samples: TrainingSet, km: KubelkaMunk, is_history: bool = False
 ) -> tuple[Hybrid, Hybrid]:
-    """Without the network and with it. An `earlier` one of much the same samples saves tuning."""
+    """Without the network and with it."""
     misses = Misses.of(km, samples)
 
     def with_twins(network: Network | None) -> Hybrid:
@@ -56,5 +60,4 @@ def fit_hybrids(
         usual = float(np.median(np.mean(left**2, axis=1)))
         return Hybrid(km, network, usual, fit_twins(misses.witnesses, misses.seen, left, usual))
 
-    scatter = earlier.network.scatter if earlier and earlier.network else None
-    return with_twins(None), with_twins(fit_network(misses, scatter))
+    return with_twins(None), with_twins(fit_network(misses, is_history))

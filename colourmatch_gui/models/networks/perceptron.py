@@ -1,4 +1,10 @@
-"""The plain perceptron from amounts to reflectance: a tanh hidden layer and a logistic output."""
+"""The plain perceptron from amounts to reflectance, after Westland, Iovine and Bishop.
+
+    curve = ceiling · logistic(tanh(inputs · W₁) · W₂ + biases)
+
+The inputs are 3 · (amount / largest)^power for each colorant, the backing, and a 1. It knows no
+physics, and is here to be set beside KM and the hybrid.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -10,7 +16,10 @@ from colourmatch_gui.models.conditions import USUAL, Conditions
 from colourmatch_gui.models.training_set import TrainingSet
 from colourmatch_gui.spectra.views import perceptual
 
-_MOST_ROWS = 2000
+# All chosen by judgement. The first two bound the time.
+_MOST_ROWS, _MOST_PASSES = 2000, 400
+_ROWS_FOR_A_UNIT, _FEWEST_UNITS, _MOST_UNITS = 8, 6, 24
+_WEIGHT_DECAY = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,22 +67,25 @@ def _back_propagate(inputs: Floats, hidden: Floats, leaving: Floats, at_outputs:
 def fit_perceptron(samples: TrainingSet) -> Perceptron:
     """As the product trains it: square-root amounts, perceptual errors, weight decay, L-BFGS."""
     samples = samples.take(samples.spread_of(_MOST_ROWS))
-    start = _untrained(samples, 0.5, int(np.clip(len(samples) // 8, 6, 24)), seed=0)
+    units = int(np.clip(len(samples) // _ROWS_FOR_A_UNIT, _FEWEST_UNITS, _MOST_UNITS))
+    start = _untrained(samples, 0.5, units, seed=0)
     inputs = start.inputs(samples.amounts, samples.over_black).astype(np.float32)
     wanted = perceptual(samples.curves / start.ceiling).astype(np.float32)
-    decay = 1e-4
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         hidden, leaving, outputs = replace(start, weights=weights.astype(np.float32)).layers(inputs)
         seen = np.exp(np.log(outputs + 1e-7) / 3)  # quicker than cbrt
         errors = seen - wanted
         slope = _back_propagate(inputs, hidden, leaving, errors * seen * (1 - outputs) / 3)
-        return float(
-            np.vdot(errors, errors) + decay * weights @ weights
-        ) / 2, slope + decay * weights
+        decay = _WEIGHT_DECAY * weights
+        return float(np.vdot(errors, errors) + decay @ weights) / 2, slope + decay
 
     found = minimize(
-        loss, start.weights, jac=True, method="L-BFGS-B", options={"maxfun": 400, "maxcor": 8}
+        loss,
+        start.weights,
+        jac=True,
+        method="L-BFGS-B",
+        options={"maxfun": _MOST_PASSES, "maxcor": 8},
     )
     return replace(start, weights=found.x)
 

@@ -2,6 +2,13 @@
 
 What the models leave of a dip's miss is mostly its bolt of cloth and its day, which the next dip
 will share. Twin units carry that over, but only to recipes much like it on the same substrate.
+
+They are a Gaussian process as in `radial_basis`, of height 1, so a lone dip passes on 1 / (1 +
+noise) of its miss. For a miss of mean square s,
+
+    noise = (1 / carried over − 1) + usual / s + (s / slip²)³
+
+The second term discounts a miss that is mere scatter, and the third one that is likelier a slip.
 """
 
 from dataclasses import dataclass
@@ -13,7 +20,7 @@ from colourmatch_gui.arrays import Floats, Points
 from colourmatch_gui.models.networks.features import SLIP, Seen, matern, solved
 from colourmatch_gui.models.training_set import TrainingSet
 
-_MOST_CENTRES = 2000
+_MOST_CENTRES = 2000  # on one substrate; the latest are kept
 # A dip's next misses by about this share of what it did, on the real dyehouse.
 _CARRIED_OVER = 0.85
 
@@ -34,10 +41,9 @@ class Twins:
 
 
 def fit_twins(samples: TrainingSet, seen: Seen, left: Floats, usual: float) -> dict[str, Twins]:
-    """A miss is carried over unless it is mere scatter, a likely slip, or long ago."""
+    """`left` is each sample's miss, and `usual` the mean square of a typical one."""
     size = np.mean(left**2, axis=1) + 1e-12
     noise = 1 / _CARRIED_OVER - 1 + usual / size + (size / SLIP**2) ** 3
-    noise += np.maximum(np.asarray(samples.conditions.age) - 1, 0)
     twins = {}
     for substrate in np.unique(seen.substrates[samples.is_attempt]).tolist():
         rows = np.flatnonzero(samples.is_attempt & (seen.substrates == substrate))[-_MOST_CENTRES:]
