@@ -1,3 +1,3 @@
 """ColourMatch: from a measured shade to a recipe."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -60,7 +60,7 @@ def _simulated_reflectance(amounts: dict[str, float]) -> list[float]:
     return [at(nm) for nm in _WAVELENGTHS]
 
 
-def _write_inputs(folder: Path) -> None:
+def write_inputs(folder: Path) -> None:
     recipes = {f"{dye} {amount}": {dye: amount} for dye in _ABSORPTION_PEAKS for amount in _LADDER}
     samples: list[list[object]] = [["name", *_ABSORPTION_PEAKS, *_WAVELENGTHS]]
     for name, recipe in {"blank": {}, **recipes}.items():
@@ -97,7 +97,7 @@ def _train_and_match(cli: list[str]) -> dict[str, dict[str, dict[str, float]]]:
 
 def _use_command_line(installed: Installed, pictures: Path) -> None:
     step("Reading, training and matching on the command line")
-    _write_inputs(installed.folder)
+    write_inputs(installed.folder)
     curves = json.loads(run(*installed.cli, "read", TARGETS, "--json"))
     expect([curve["name"] for curve in curves] == list(_SHADES), "the shades' names are read")
     expect("Lichen" in run(*installed.cli, "match", TARGETS), "matches print as a table")
@@ -106,7 +106,7 @@ def _use_command_line(installed: Installed, pictures: Path) -> None:
     expect(gap < 0.05, f"recipes are within 5% of those that made the shades ({gap:.2%})")
 
     with tempfile.TemporaryDirectory() as scratch:
-        _write_inputs(Path(scratch))
+        write_inputs(Path(scratch))
         source = [sys.executable, str(CHECKOUT / "run.py"), "cli"]
         from_source = _train_and_match([*working_in(Path(scratch), Path(scratch)), *source])
     for library, theirs in from_source.items():

@@ -1,33 +1,44 @@
 """The .deb, in a Debian 12 that has no Python, no Qt and no desktop."""
 
 import shutil
+from pathlib import Path
 
-from bare_debian import HOME, bare_debian
+from bare_debian import HOME, BareDebian, bare_debian
 from debian_package import INSTALLER
+from last_release import last_installer
 from main_job import LIBRARY, Installed, do_main_job
 from screen import Screen
 from tools import expect, run, step
+from upgrade import work_after, work_before
+
+
+def _install(system: BareDebian, installer: Path) -> None:
+    step(f"Installing {installer.name}")
+    shutil.copy(installer, system.outside(HOME))
+    system.install(f"{HOME}/{installer.name}")
+    expect(not system.outside("/usr/bin/python3").exists(), "the system has no Python")
+    expect(system.outside("/usr/share/doc/colourmatch/copyright").exists(), "licences are there")
 
 
 def prove(screen: Screen) -> None:
     expect(INSTALLER.exists(), f"{INSTALLER.name} has been built")
     with bare_debian("bookworm") as system:
         home = system.outside(HOME)
-        step("Installing")
-        shutil.copy(INSTALLER, home)
-        system.install(f"{HOME}/{INSTALLER.name}")
-        expect(not system.outside("/usr/bin/python3").exists(), "the system has no Python")
-        expect(
-            system.outside("/usr/share/doc/colourmatch/copyright").exists(), "licences are there"
-        )
-
         user = system.as_user(HOME)
         cli, window = (
             [*user, "colourmatch-cli"],
             [*user, f"DISPLAY={screen.display}", "colourmatch"],
         )
         user_folder = home / ".local/share/ColourMatch"
-        do_main_job(Installed(home, user_folder, cli, window), screen)
+        installed = Installed(home, user_folder, cli, window)
+
+        _install(system, last_installer("deb", INSTALLER))
+        work_before(installed, screen)
+        # The older one's libraries could hide one that this needs, so any that it does not name go.
+        _install(system, INSTALLER)
+        system.as_root("apt-get", "autoremove", "--yes")
+        work_after(installed, screen)
+        do_main_job(installed, screen)
 
         step("Asking what opens each type of file")
         system.install("desktop-file-utils", "libglib2.0-bin")  # Only now: they could hide a gap.

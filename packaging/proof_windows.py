@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bare_debian import HOME, USER, bare_debian
+from last_release import LAST_VERSION, last_installer
 from main_job import LIBRARY, Installed, do_main_job, window_open
 from notices import NOTICES
 from screen import Screen, wait_until
-from tools import CACHE, VERSION, emptied, expect, files_in, run, step
-from windows_installer import INSTALLER, draw_icon, wrap
+from tools import VERSION, expect, files_in, run, step
+from upgrade import work_after, work_before
+from windows_installer import INSTALLER
 
 _FOLDER = r"C:\Färberei Süd\ColourMatch"
 _CLASSES = r"HKCU\Software\Classes"
+_OBSOLETE = f"Lib/site-packages/colourmatch-{LAST_VERSION}.dist-info"
 _RIVAL = "Another.Program"
 _WINE_SETTINGS = [
     "WINEDEBUG=-all",
@@ -37,28 +40,23 @@ class _Windows:
         return {path.stem for path in self.outside(r"C:\users").rglob("*.lnk")}
 
 
-def _older_installer() -> Path:
-    """Our own installer around an earlier version, which has a file that this one has not."""
-    scratch = emptied(CACHE / "older")
-    (emptied(scratch / "payload" / "Lib") / "obsolete.py").write_text("pass\n")
-    wrap(scratch / "payload", draw_icon(scratch), "0.0.1", scratch / "older.exe")
-    return scratch / "older.exe"
-
-
-def _install_over_older(windows: _Windows) -> None:
-    step("Installing over an older version")
-    shutil.copy(_older_installer(), windows.home)
-    shutil.copy(INSTALLER, windows.home)
-    folder = windows.outside(_FOLDER)
+def _install_last_release(windows: _Windows) -> None:
+    step(f"Installing release {LAST_VERSION}")
+    older = Path(shutil.copy(last_installer("windows", INSTALLER), windows.home))
     run(*windows.wine, "reg", "add", rf"{_CLASSES}\.qtx\OpenWithProgids", "/v", _RIVAL, "/f")
     # NSIS takes the folder unquoted, and Wine would quote an argument that held a space.
-    run(*windows.wine, "older.exe", "/S", *f"/D={_FOLDER}".split())
-    expect((folder / "Lib/obsolete.py").exists(), "the older version is installed")
-    (folder / "Lib/saved here.cmlib").write_text("A library in an unwise place.")
+    run(*windows.wine, older.name, "/S", *f"/D={_FOLDER}".split())
+    expect((windows.outside(_FOLDER) / _OBSOLETE).exists(), "it is installed")
 
+
+def _install_over_it(windows: _Windows) -> None:
+    step(f"Installing {VERSION} over it")
+    shutil.copy(INSTALLER, windows.home)
+    folder = windows.outside(_FOLDER)
+    (folder / "Lib/saved here.cmlib").write_text("A library in an unwise place.")
     run(*windows.wine, INSTALLER.name, "/S")
     expect((folder / "ColourMatch.exe").exists(), "the new one goes to the same folder")
-    expect(not (folder / "Lib/obsolete.py").exists(), "the older one's files are gone")
+    expect(not (folder / _OBSOLETE).exists(), "the older one's files are gone")
     expect("LESSER GENERAL PUBLIC" in (folder / NOTICES).read_text("utf-8"), "licences are there")
     expect("ColourMatch" in windows.shortcuts(), "it is in the Start menu")
     listed = windows.registry(r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall")
@@ -103,10 +101,14 @@ def prove(screen: Screen) -> None:
         user = system.as_user(HOME, f"DISPLAY={screen.display}", *_WINE_SETTINGS)
         windows = _Windows(system.outside(HOME), [*user, "wine"])
         run(*user, "wineboot", "--init")
-        _install_over_older(windows)
         user_folder = windows.outside(rf"C:\users\{USER}\AppData\Local\ColourMatch")
         cli = [*windows.wine, rf"{_FOLDER}\colourmatch-cli.exe"]
         window = [*windows.wine, rf"{_FOLDER}\ColourMatch.exe"]
-        do_main_job(Installed(windows.home, user_folder, cli, window), screen)
+        installed = Installed(windows.home, user_folder, cli, window)
+        _install_last_release(windows)
+        work_before(installed, screen)
+        _install_over_it(windows)
+        work_after(installed, screen)
+        do_main_job(installed, screen)
         _double_click_library(windows, screen)
         _uninstall(windows, user_folder)

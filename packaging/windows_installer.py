@@ -24,7 +24,7 @@ _PART_OF_WINDOWS = re.compile(
 def build(stage: Path) -> Path:
     require({f"{_MINGW}-gcc": "gcc-mingw-w64-x86-64-win32", "objdump": "binutils"})
     payload = stage / "payload"
-    icon = draw_icon(stage)
+    icon = _draw_icon(stage)
     assemble(WINDOWS, payload)
     _compile_launcher(payload / "ColourMatch.exe", "gui-scripts", "windows", icon)
     _compile_launcher(payload / "colourmatch-cli.exe", "scripts", "console", icon)
@@ -38,11 +38,11 @@ def build(stage: Path) -> Path:
     )
     finish(WINDOWS, payload)
     step("Compressing")
-    wrap(payload, icon, VERSION, INSTALLER)
+    _wrap(payload, icon)
     return INSTALLER
 
 
-def draw_icon(folder: Path) -> Path:
+def _draw_icon(folder: Path) -> Path:
     require({"rsvg-convert": "librsvg2-bin", "icotool": "icoutils"})
     pictures = {size: folder / f"icon-{size}.png" for size in (16, 20, 24, 32, 40, 48, 64, 256)}
     for size, picture in pictures.items():
@@ -81,7 +81,7 @@ def _compile_launcher(program: Path, table: str, subsystem: str, icon: Path) -> 
     )
 
 
-def wrap(payload: Path, icon: Path, version: str, installer: Path) -> None:
+def _wrap(payload: Path, icon: Path) -> None:
     require({"makensis": "nsis"})
 
     def installed(path: Path) -> str:
@@ -100,10 +100,10 @@ def wrap(payload: Path, icon: Path, version: str, installer: Path) -> None:
         "PAYLOAD": payload,
         "REMOVALS": removals,
         "ICON": icon,
-        "VERSION": version,
-        "VERSION_NUMBERS": ".".join(_four_numbers(version)),
+        "VERSION": VERSION,
+        "VERSION_NUMBERS": ".".join(_four_numbers(VERSION)),
         "KILOBYTES": sum(path.stat().st_size for path in files_in(payload)) // 1024,
-        "INSTALLER": installer,
+        "INSTALLER": INSTALLER,
     }
     options = [f"-D{name}={value}" for name, value in defines.items()]
     run("makensis", "-WX", "-V2", "-INPUTCHARSET", "UTF8", *options, _SOURCES / "installer.nsi")
