@@ -19,7 +19,7 @@ from colourmatch_gui.ui.shell.window import MainWindow
 from colourmatch_gui.ui.widgets.theme import theme
 from colourmatch_gui.workflows.libraries.demo import demo_path
 from colourmatch_gui.workflows.libraries.workspace import Workspace
-from tests.benchmarks import forty_dyes
+from tests.benchmarks.invented_dyes import forty_dyes
 from tests.small_libraries import write_curves, write_table_csv
 from tests.ui import library_flows as flows
 from tests.ui.gestures import click, drop
@@ -75,7 +75,7 @@ def main(folder):
     report("Select a colorant", lambda: page.colorants.table.selectRow(7))
     report("Move the lightness", lambda: page.colorants.gamut.lightness.setValue(45))
     report("Change a price", lambda: flows.type_into(page.colorants.table, 1, "Price per kg", "9"))
-    recipe = 10 * np.eye(len(forty_dyes.DYES))[:1]
+    recipe = 10 * np.eye(len(forty_dyes.names))[:1]
     curves = forty_dyes.printed(np.vstack([0 * recipe, 0.8 * recipe]))
     prints = write_curves(
         folder / "prints.csv", dict(zip(("blank", "Dye 1 10 g/kg"), curves, strict=True))

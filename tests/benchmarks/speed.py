@@ -19,7 +19,8 @@ from colourmatch_gui.colorimetry.science import colour_science
 from colourmatch_gui.demo.print_house import DYES, print_library, print_recipes
 from colourmatch_gui.workflows.libraries.trained_library import open_demo, open_trained
 from tests import small_libraries as small
-from tests.benchmarks import forty_dyes, peers
+from tests.benchmarks import peers
+from tests.benchmarks.invented_dyes import forty_dyes
 from tests.printing import random_recipes
 
 SIZES = ("usual", "large")
