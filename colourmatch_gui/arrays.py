@@ -16,6 +16,12 @@ def labels(rows: NDArray[Any]) -> Indices:
     return np.unique(whole.ravel(), return_inverse=True)[1]
 
 
+def runs_of(flags: Flags) -> list[range]:
+    """Each stretch of true flags."""
+    edges = np.flatnonzero(np.diff(np.r_[False, flags, False])).reshape(-1, 2)
+    return [range(*edge) for edge in edges.tolist()]
+
+
 def group_means(rows: Floats, group: Indices) -> Floats:
     sums = np.zeros((group.max() + 1, rows.shape[1]))
     np.add.at(sums, group, rows)

@@ -11,6 +11,7 @@ from colourmatch_gui.cli.reading import add_reading, read_options, tell
 from colourmatch_gui.colorimetry.lab import to_lab
 from colourmatch_gui.colorimetry.profile import TEXTILE, Profile, light_key, light_label
 from colourmatch_gui.errors import UserError
+from colourmatch_gui.formats.tables.colours import Colour
 from colourmatch_gui.formats.write import (
     SPECTRA_SUFFIXES,
     TABLE_SUFFIXES,
@@ -46,9 +47,9 @@ def add_commands(commands: options.Commands) -> None:
 
 
 def read(given: Namespace) -> int:
-    """List the curves in instrument files and tables."""
+    """List the curves and colours in instrument files and tables."""
     profile = options.chosen_profile(given, TEXTILE)
-    imported = import_files(given.files, read_options(given), colours=False)
+    imported = import_files(given.files, read_options(given))
     for _, problem in imported.problems:
         complain(problem)
     tell(imported.remarks)
@@ -61,11 +62,30 @@ def read(given: Namespace) -> int:
             "repeats": [mean.count for mean in means],
             "spread": [mean.spread for mean in means],
         }
-    if readings:
+    for assumption in imported.assumptions(profile):
+        complain(assumption)
+    colours = [_on_stated_terms(colour, profile) for colour in imported.colours]
+    if imported.shades:
         if given.out:
-            write_spectra(given.out, readings)
-        show_curves(given, readings, profile, columns=extras)
+            _save(given.out, readings, colours)
+        show_curves(given, readings, profile, columns=extras, colours=colours)
     return 2 if imported.problems or imported.remarks.faults else 0
+
+
+def _on_stated_terms(colour: Colour, profile: Profile) -> Colour:
+    light, observer = colour.light or profile.main_light, colour.observer or profile.observer
+    return Colour(colour.name, colour.lab_under(light, observer), light, observer)
+
+
+def _save(path: Path, readings: Sequence[Reading], colours: Sequence[Colour]) -> None:
+    if not readings:
+        rows = ([it.name, *it.lab, light_key(it.light), it.observer] for it in colours)
+        write_table(path, ["name", "L*", "a*", "b*", "light", "observer"], rows)
+        return
+    write_spectra(path, readings)
+    if colours:
+        names = ", ".join(colour.name for colour in colours)
+        complain(f"Not saved among the curves, because they have none: {names}")
 
 
 def layouts(given: Namespace) -> None:
@@ -90,6 +110,7 @@ def show_curves(
     note: str = "",
     columns: Mapping[str, Sequence[object]] | None = None,
     keys: Sequence[Mapping[str, object]] = (),
+    colours: Sequence[Colour] = (),
 ) -> None:
     """`columns` are further columns, by name. `keys` are further keys of each curve's JSON."""
     extras = columns or {}
@@ -102,6 +123,7 @@ def show_curves(
                 | dict(keys[at] if keys else {})
                 for at, (reading, lab) in enumerate(zip(readings, labs, strict=True))
             ]
+            + [_colour(colour) for colour in colours]
         )
         return
     rows = [
@@ -115,11 +137,15 @@ def show_curves(
         ]
         for each, lab, *more in zip(readings, labs, *extras.values(), strict=True)
     ]
+    for each in colours:
+        terms = f"Colour only, for {light_label(each.light)}/{each.observer}°"
+        rows.append([each.name, *each.lab.tolist(), "", *[""] * len(extras), terms, ""])
     print_table(
         ["Name", "L*", "a*", "b*", "nm", *map(str.capitalize, extras), "Conditions", "Standard"],
         rows,
     )
-    say(f"\nCIELAB for {light_label(profile.main_light)}/{profile.observer}°. {note}".strip())
+    if readings:
+        say(f"\nCIELAB for {light_label(profile.main_light)}/{profile.observer}°. {note}".strip())
 
 
 def _curve(reading: Reading, lab: list[float]) -> dict[str, Any]:
@@ -133,6 +159,17 @@ def _curve(reading: Reading, lab: list[float]) -> dict[str, Any]:
         "standard": reading.standard or None,
         "measured_at": reading.measured_at,
         "substrate": reading.substrate or None,
+    }
+
+
+def _colour(colour: Colour) -> dict[str, Any]:
+    return {
+        "name": colour.name,
+        "wavelengths": None,
+        "reflectance": None,
+        "lab": colour.lab,
+        "light": light_key(colour.light),
+        "observer": colour.observer,
     }
 
 

@@ -8,12 +8,14 @@ from colourmatch_gui.formats.account import Account
 from colourmatch_gui.formats.labels import Label, Quantity, label_in
 from colourmatch_gui.formats.limits import check_curves
 from colourmatch_gui.formats.options import Scale
-from colourmatch_gui.formats.sheets.cells import is_number, number
+from colourmatch_gui.formats.sheets.cells import number
 from colourmatch_gui.formats.sheets.grid import Grid
 from colourmatch_gui.formats.tables.records import SourceSheet
 
 _MARKER = re.compile(r'[\s"]*((?:BEGIN|END)_DATA(?:_FORMAT)?)\b(.*)')
 _MARKERS = ("BEGIN_DATA_FORMAT", "END_DATA_FORMAT", "BEGIN_DATA", "END_DATA")
+_KIND = re.compile("MEAS(UREMENT)?_(TYPE|MODE)|DEVICE_CLASS|QUANTITY|SPECTRUM_TYPE")
+_LIGHT = re.compile("EMIS|AMBIENT|DISPLAY|ENERGY|RADIAN|MONITOR|LIGHT")
 _PAIRED_SCALES: dict[str, Scale] = {"SPECTRAL_DEC": "fraction", "SPECTRAL_PCT": "percent"}
 
 
@@ -52,28 +54,19 @@ def _sheets(
 ) -> list[SourceSheet]:
     keywords = {key.upper(): value for key, _, value in (t.partition(" ") for t in titles)}
     promised, faults = number(keywords.get("NUMBER_OF_SETS", "")), Account()
-    comments = {at: line for at, line in rows.items() if line.lstrip().startswith("#")}
-    cells = dict(_sets({at: rows[at] for at in rows if at not in comments}, len(fields), faults))
     # A sample may be called "#12". Only the count tells it from one that was commented out.
-    hashed = {at: _cells(line.replace("#", "\0", 1), len(fields)) for at, line in comments.items()}
-    hashed = {
-        at: row for at, row in hashed.items() if len(row) == len(fields) and is_number(row[-1])
-    }
-    if len(cells) + len(faults) + len(hashed) <= promised:
-        cells |= {at: [row[0].replace("\0", "#"), *row[1:]] for at, row in hashed.items()}
-    for at in hashed.keys() - cells.keys():
+    counted = len(rows) == promised
+    comments = {at for at, line in rows.items() if line.lstrip().startswith("#") and not counted}
+    for at in sorted(comments):
         account.unused(f"line {at + 1}", "a comment")
+    cells = dict(_sets({at: rows[at] for at in rows if at not in comments}, len(fields), faults))
     account.extend(faults)
     if not faults and len(cells) < promised:
         account.fault(f"what is missing: it promises {promised:g} samples, but holds {len(cells)}")
     if not cells:
         return []
-    label = _label(fields, keywords, titles)
-    headings = _unpaired(fields, cells)
-    grid = Grid.of_rows(
-        headings if at == header else cells.get(at, ()) for at in range(max(cells) + 1)
-    )
-    return [SourceSheet(grid, titles, label)]
+    grid = Grid([(header, _unpaired(fields, cells)), *cells.items()])
+    return [SourceSheet(grid, titles, _label(fields, keywords, titles))]
 
 
 def _sets(rows: dict[int, str], width: int, account: Account) -> Iterator[tuple[int, list[str]]]:
@@ -103,7 +96,7 @@ def _cells(line: str, width: int) -> list[str]:
             and not "".join(cells[width:]).strip()
         ):
             return [_unquoted(cell.strip()) for cell in cells[:width]]
-    words = re.findall(r'("(?:[^"]|"")*"(?!\S)|[^\s#]\S*)|#.*', line.strip())
+    words = re.findall(r'("(?:[^"]|"")*"(?!\S)|^\S+|[^\s#]\S*)|#.*', line.strip())
     return [_unquoted(word) for word in words if word]
 
 
@@ -126,22 +119,9 @@ def _unpaired(fields: Sequence[str], cells: dict[int, list[str]]) -> list[str]:
 
 
 def _label(fields: Sequence[str], keywords: dict[str, str], titles: Sequence[str]) -> Label:
-    kind = " ".join(
-        keywords.get(key, "")
-        for key in (
-            "MEAS_TYPE",
-            "MEASUREMENT_TYPE",
-            "MEASUREMENT_MODE",
-            "DEVICE_CLASS",
-            "QUANTITY",
-            "SPECTRUM_TYPE",
-        )
-    ).upper()
+    kind = " ".join(value for key, value in keywords.items() if _KIND.fullmatch(key)).upper()
     quantity = label_in(kind).quantity or Quantity.REFLECTANCE
-    if re.search("EMIS|AMBIENT|DISPLAY|ENERGY|RADIAN|MONITOR|LIGHT", kind) or keywords.keys() & {
-        "CCSS",
-        "CMF",
-    }:
+    if _LIGHT.search(kind) or keywords.keys() & {"CCSS", "CMF"}:
         quantity = Quantity.LIGHT
     elif "SPECT" in keywords and not kind.strip():  # Argyll's .sp is a lamp unless it says not
         said = re.search("(power/)?reflect(?!or)", " ".join(titles).lower())

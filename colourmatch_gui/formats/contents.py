@@ -5,11 +5,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.account import Account
-from colourmatch_gui.formats.curves import Curves, ListedCurve, gathered, readings_of
+from colourmatch_gui.formats.curves import Curve, readings_of
 from colourmatch_gui.formats.options import NO_OPTIONS, FieldRole, NoSpectra, ReadOptions
 from colourmatch_gui.formats.recipe_table import RecipeTable
 from colourmatch_gui.formats.sheets.cells import folded, quoted
@@ -19,7 +17,8 @@ from colourmatch_gui.formats.tables.colours import Colour, colour_fields, table_
 from colourmatch_gui.formats.tables.ingredients import RECIPE_ROLES, looks_like_recipes
 from colourmatch_gui.formats.tables.layouts import account_for_the_rest, placed, tables_in
 from colourmatch_gui.formats.tables.recipes import RecipeBook
-from colourmatch_gui.formats.tables.records import FoundTable, SourceSheet, plain_records
+from colourmatch_gui.formats.tables.records import SourceSheet, plain_records
+from colourmatch_gui.formats.tables.table import Table
 from colourmatch_gui.formats.tables.unmarked import values_in_a_curve
 from colourmatch_gui.spectra.reading import Reading
 
@@ -36,7 +35,7 @@ class Contents:
         self.file = source if isinstance(source, SourceFile) else SourceFile(source)
         self.account, self.options = Account(), options
         self.sheets: list[SourceSheet] = []
-        self.tables: list[FoundTable] = []
+        self.tables: list[Table] = []
         self.standing = Account(self.file.account)  # remarks that hold whatever is read
         with self.file.named_in_errors():
             self._choose_sheets()
@@ -78,7 +77,7 @@ class Contents:
         self.account = Account(each._replace(file=self.file.name) for each in account)
 
     def _account_for(
-        self, tables: Sequence[FoundTable], used: set[FieldRole], lack: str, account: Account
+        self, tables: Sequence[Table], used: set[FieldRole], lack: str, account: Account
     ) -> None:
         for sheet in self.sheets:
             grid = sheet.grid
@@ -91,42 +90,37 @@ class Contents:
     def spectra(self) -> list[Reading]:
         with self._reading() as account:
             readings = self._readings(account)
-            for colour in self._listed_colours:
+            for colour in self.file.colours:
                 account.unused(quoted(colour.name), "a colour with no curve")
             return readings
 
     def shades(self) -> list[Reading | Colour]:
         """Curves, and colours that have none. A typed standard comes before its batches."""
-        if not self._blocks and self.has_colours():
+        if not self._curves and self.has_colours():
             return list(self.colours())
         with self._reading() as account:
-            readings, typed = self._readings(account), self._listed_colours
+            readings, typed = self._readings(account), self.file.colours
             standards = {each.standard for each in readings}
             first = [each for each in typed if each.name in standards]
             return [*first, *readings, *(each for each in typed if each.name not in standards)]
 
     @property
-    def _blocks(self) -> list[Curves]:
-        listed = gathered(each for each in self.file.entries if isinstance(each, ListedCurve))
-        return listed + [table.curves for table in self.tables if table.curves]
-
-    @property
-    def _listed_colours(self) -> list[Colour]:
-        return [each for each in self.file.entries if isinstance(each, Colour)]
+    def _curves(self) -> list[Curve]:
+        tabled = (curve for table in self.tables if table.spectra for curve in table.curves)
+        return [*self.file.curves, *tabled]
 
     def _readings(self, account: Account) -> list[Reading]:
-        if not (blocks := self._blocks):
+        if not (curves := self._curves):
             raise NoSpectra(self._why_no_spectra())
-        measured = [table for table in self.tables if table.curves]
+        measured = [table for table in self.tables if table.spectra]
         self._account_for(measured, _OF_CURVES, "no curves", account)
-        for block in blocks:
-            for at in np.flatnonzero(~block.filled).tolist():
-                if at not in block.faults:
-                    account.unused(block.item(at), "no values")
-        found = readings_of(blocks, self.options, self.file.stem, account)
+        for curve in curves:
+            if not (curve.filled or curve.fault):
+                account.unused(curve.item, "no values")
+        readings = readings_of(curves, self.options, self.file.stem, account)
         if len(self.sheets) > 1:
-            return _once_each(measured, found, account)
-        return [each for block in found for each in block if each]
+            _keep_once_each(measured, readings, account)
+        return list(readings.values())
 
     def _why_no_spectra(self) -> str:
         if self.has_colours():
@@ -144,14 +138,14 @@ class Contents:
 
     def has_colours(self) -> bool:
         tabled = any(colour_fields(table.records)[0] for table in self.tables)
-        return tabled or bool(self._listed_colours)
+        return tabled or bool(self.file.colours)
 
     def colours(self) -> list[Colour]:
         with self._reading() as account:
             tables = [table for table in self.tables if colour_fields(table.records)[0]]
             used = {FieldRole.NAME, FieldRole.CONDITION, FieldRole.COLOUR}
             self._account_for(tables, used, "no colours", account)
-            colours = self._listed_colours
+            colours = list(self.file.colours)
             for table in tables:
                 colours += table_colours(table.records, self.options.scale, account)
             if not colours:
@@ -162,22 +156,19 @@ class Contents:
             ]
 
     def has_recipes_with_spectra(self) -> bool:
-        return any(table.curves and looks_like_recipes(table.records) for table in self.tables)
+        return any(table.spectra and looks_like_recipes(table.records) for table in self.tables)
 
     def recipes(self) -> RecipeTable:
         with self._reading() as account:
             tables = [each for each in self.tables if RECIPE_ROLES & {*each.records.roles.values()}]
-            book = RecipeBook(account)
             # Beside recipes with spectra, other sheets are prices, plans and the like.
-            if measured := [each for each in tables if each.curves and each.curves.filled.any()]:
-                blocks = [each.curves for each in measured if each.curves]
-                found = readings_of(blocks, self.options, self.file.stem, account)
-                for table, block, readings in zip(measured, blocks, found, strict=True):
-                    if any(readings):
-                        book.add(table.records, readings, block)
-            else:
-                for table in tables:
-                    book.add(table.records)
+            measured = [it for it in tables if any(curve.filled for curve in it.curves)]
+            curves = [curve for table in measured for curve in table.curves]
+            readings = readings_of(curves, self.options, self.file.stem, account) if curves else {}
+            book = RecipeBook(account)
+            for table in measured or tables:
+                if not measured or any(curve in readings for curve in table.curves):
+                    book.add(table, readings)
             if not tables:
                 account.refuse_faults()
             lack = "no recipes with spectra" if measured else "no recipes"
@@ -185,21 +176,12 @@ class Contents:
             return book.table(self.file.stem)
 
 
-def _once_each(
-    tables: Sequence[FoundTable], found: Sequence[Sequence[Reading | None]], account: Account
-) -> list[Reading]:
+def _keep_once_each(tables: list[Table], readings: dict[Curve, Reading], account: Account) -> None:
     """A workbook often has its readings on one sheet, and again with more details on another."""
-    kept: dict[tuple[str, bytes], Grid] = {}
-    fullest_first = sorted(
-        zip(tables, found, strict=True), key=lambda it: -len(it[0].records.roles)
-    )
-    dropped = set()
-    for table, block in fullest_first:
-        for at, each in enumerate(block):
-            if each and table.curves:
-                key = each.name, each.reflectance.round(6).tobytes()
-                first = kept.setdefault(key, table.records.grid)
-                if first is not table.records.grid:
-                    account.unused(table.curves.item(at), f"also on sheet {quoted(first.sheet)}")
-                    dropped.add(id(each))
-    return [each for block in found for each in block if each and id(each) not in dropped]
+    kept_on: dict[tuple[str, bytes], Grid] = {}
+    for table in sorted(tables, key=lambda it: -len(it.records.roles)):
+        for curve in filter(readings.get, table.curves):
+            key = readings[curve].name, readings[curve].reflectance.round(6).tobytes()
+            if (first := kept_on.setdefault(key, table.records.grid)) is not table.records.grid:
+                account.unused(curve.item, f"also on sheet {quoted(first.sheet)}")
+                del readings[curve]

@@ -2,16 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import datetime
-from functools import partial
-from itertools import chain, compress, groupby
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from colourmatch_gui.arrays import Flags, Floats
+from colourmatch_gui.arrays import Floats, runs_of
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.account import Account
 from colourmatch_gui.formats.labels import (
@@ -27,7 +23,7 @@ from colourmatch_gui.formats.options import Ambiguous, Choice, NoSpectra, ReadOp
 from colourmatch_gui.formats.scale import divisors, fades_like_absorbance, levels
 from colourmatch_gui.formats.sheets.cells import quoted
 from colourmatch_gui.spectra.bands import BANDS, MUST_COVER, coverage_fault
-from colourmatch_gui.spectra.reading import MeasuringConditions, Reading
+from colourmatch_gui.spectra.reading import Reading
 
 _NAMED_ABSORBANCE = re.compile(
     r"(?i:absorban|kubelka|k.?over.?s)|(?<![A-Za-z])([Aa]bs|(?i:k[-_ ]?s))(?![A-Za-z])"
@@ -35,183 +31,122 @@ _NAMED_ABSORBANCE = re.compile(
 _CLIFF = 0.01  # of the curve's peak
 
 
-@dataclass(frozen=True)
-class Curves:
-    """Curves on one axis, in the file's own unit. Details that are left empty are unknown."""
-
-    wavelengths: Floats  # in the file's order
-    values: Floats  # (curves, wavelengths); NaN where the file has no value
-    names: Sequence[str]
-    labels: Sequence[Label]
-    place: Callable[[int], str]  # where in the file a curve is
-    conditions: Sequence[MeasuringConditions] = ()
-    backings: Sequence[str] = ()
-    standards: Sequence[str] = ()
-    dates: Sequence[datetime | None] = ()
-    substrates: Sequence[str] = ()
-    approvals: Sequence[bool] = ()
-    films: Sequence[float | None] = ()
-    table: object = None  # curves from one table share a scale
-    faults: Mapping[int, str] = field(default_factory=dict)  # of curves that cannot be read
-
-    @property
-    def filled(self) -> Flags:
-        return np.asarray(np.isfinite(self.values).any(axis=1))
-
-    def item(self, at: int) -> str:
-        return f"{self.place(at)} {quoted(self.names[at])}" if self.names[at] else self.place(at)
-
-    def blame(self, at: int) -> str:
-        name = quoted(self.names[at]) if self.names[at] else "the curve"
-        return f"{self.place(at)}: {name}"
-
-
-class ListedCurve(NamedTuple):
-    """One curve of a format that lists them one by one, its values not yet scaled."""
+@dataclass(eq=False, slots=True)
+class Curve:
+    """As its file has it: in any unit and order of wavelengths, with NaN for a missing value."""
 
     reading: Reading
     label: Label
-    place: str
+    place: str  # in the file
+    table: object = None  # curves from one table share a scale
+    filled: bool = True  # it has at least one value
+    fault: str = ""  # why it cannot be read
 
+    @property
+    def item(self) -> str:
+        return f"{self.place} {quoted(self.reading.name)}" if self.reading.name else self.place
 
-def gathered(entries: Iterable[ListedCurve]) -> list[Curves]:
-    blocks = []
-    for _, alike in groupby(entries, lambda entry: entry.reading.wavelengths.tobytes()):
-        readings, labels, places = zip(*alike, strict=True)
-        names, axes, values, *details = zip(*readings, strict=True)
-        conditions, backings, standards, dates, substrates, approvals, *_ = details
-        blocks.append(
-            Curves(
-                axes[0],
-                np.array(values),
-                names,
-                labels,
-                places.__getitem__,
-                conditions,
-                backings,
-                standards,
-                dates,
-                substrates,
-                approvals,
-            )
-        )
-    return blocks
+    @property
+    def blame(self) -> str:
+        return f"{self.place}: {quoted(self.reading.name) if self.reading.name else 'the curve'}"
 
 
 def readings_of(
-    blocks: Sequence[Curves], options: ReadOptions, stem: str, account: Account
-) -> list[list[Reading | None]]:
-    """A reading for each curve of each block, or None for one that is empty or accounted for."""
-    check_curves(sum(len(block.names) for block in blocks))
-    blocks = [_without_fillers(_ascending(block), account) for block in blocks]
-    present = {label.quantity for block in blocks for label in compress(block.labels, block.filled)}
+    curves: Sequence[Curve], options: ReadOptions, stem: str, account: Account
+) -> dict[Curve, Reading]:
+    """In the file's order. A curve that has none is either empty or in the account."""
+    check_curves(len(curves))
+    present = {curve.label.quantity for curve in curves if curve.filled}
     wanted = _wanted(present, options, stem) if present else set()
-    shared: dict[tuple[object, Label], list[_Alike]] = defaultdict(list)
-    for block_at, block in enumerate(blocks):
-        alike, known = defaultdict(list), np.isfinite(block.values)
-        for row, (label, filled) in enumerate(zip(block.labels, block.filled, strict=True)):
-            if filled and label.quantity not in wanted:
-                account.unused(block.item(row), label.quantity)
-            elif row in block.faults:
-                account.fault(block.faults[row])
-            elif filled:
-                alike[label, known[row].tobytes()].append(row)
-        for (label, _), rows in alike.items():
-            axis = block.wavelengths[known[rows[0]]]
-            if fault := coverage_fault(axis):
-                for row in rows:
-                    account.fault(f"{block.blame(row)} {fault}")
-            else:
-                values = block.values[np.ix_(rows, known[rows[0]])]
-                shared[block.table, label].append(_Alike(block_at, rows, axis, values))
-    readings: list[list[Reading | None]] = [[None] * len(block.names) for block in blocks]
-    for (_, label), groups in shared.items():
-        curves = [(group.block, row) for group in groups for row in group.rows]
-        names = [blocks[at].names[row] for at, row in curves]
-        level = np.concatenate([levels(group.wavelengths, group.values) for group in groups])
-        blame = partial(_blame, blocks, curves)
-        units = divisors(level, label.scale, options, names, blame, account)
-        if (
-            label == UNLABELLED
-            and not options.as_reflectance
-            and fades_like_absorbance(level, units)
-        ):
-            raise _question("shaped like absorbance or K/S, with nothing left at 700 nm", options)
-        axes = (group.wavelengths for group in groups for _ in group.rows)
-        measured = chain.from_iterable(group.values for group in groups)
-        for (at, row), axis, curve, unit in zip(
-            curves, axes, measured, units.tolist(), strict=True
-        ):
-            if unit:
-                readings[at][row] = _reading(blocks[at], row, axis, curve / unit)
-    if not any(map(any, readings)):
+    sharing_a_scale = defaultdict(list)
+    for curve in curves:
+        if curve.filled and curve.label.quantity not in wanted:
+            account.unused(curve.item, curve.label.quantity)
+        elif curve.fault:
+            account.fault(curve.fault)
+        elif curve.filled:
+            sharing_a_scale[curve.table, curve.label].append(curve)
+    found: dict[Curve, Reading] = {}
+    for group in sharing_a_scale.values():
+        found.update(_in_fractions(group, options, account))
+    if not found:
         account.refuse_faults()
         raise NoSpectra("has wavelengths, but no spectra under them")
-    _name_the_unnamed(readings, stem)
+    readings = {curve: found[curve] for curve in curves if curve in found}
+    for count, (curve, reading) in enumerate(readings.items(), 1):
+        if not reading.name:
+            readings[curve] = reading._replace(name=f"{stem} {count}" if len(found) > 1 else stem)
     return readings
 
 
-class _Alike(NamedTuple):
-    """Curves of one block that share a label and lack the same values."""
-
-    block: int
-    rows: list[int]
-    wavelengths: Floats
-    values: Floats
-
-
-def _blame(blocks: Sequence[Curves], curves: Sequence[tuple[int, int]], curve: int) -> str:
-    block, row = curves[curve]
-    return blocks[block].blame(row)
-
-
-def _reading(block: Curves, row: int, wavelengths: Floats, reflectance: Floats) -> Reading:
-    return Reading(
-        block.names[row],
-        wavelengths,
-        reflectance,
-        block.conditions[row] if block.conditions else MeasuringConditions(),
-        block.backings[row] if block.backings else "",
-        block.standards[row] if block.standards else "",
-        block.dates[row] if block.dates else None,
-        block.substrates[row] if block.substrates else "",
-        block.approvals[row] if block.approvals else False,
-        block.films[row] if block.films else None,
-    )
+def _in_fractions(
+    curves: Sequence[Curve], options: ReadOptions, account: Account
+) -> Iterator[tuple[Curve, Reading]]:
+    label = curves[0].label
+    if not (blocks := list(_blocks(curves, account))):
+        return
+    curves = [curve for alike, _, _ in blocks for curve in alike]
+    level = np.concatenate([levels(axis, values) for _, axis, values in blocks])
+    names = [curve.reading.name for curve in curves]
+    units = divisors(level, label.scale, options, names, lambda at: curves[at].blame, account)
+    if label == UNLABELLED and not options.as_reflectance and fades_like_absorbance(level, units):
+        raise _question("shaped like absorbance or K/S, with nothing left at 700 nm", options)
+    measured = ((axis, row) for _, axis, values in blocks for row in values)
+    for curve, (axis, row), unit in zip(curves, measured, units.tolist(), strict=True):
+        if unit:
+            yield curve, Reading(curve.reading.name, axis, row / unit, *curve.reading[3:])
 
 
-def _ascending(block: Curves) -> Curves:
-    # A wavelength can come twice where an instrument changes detector.
-    wavelengths, firsts = np.unique(block.wavelengths, return_index=True)
-    return replace(block, wavelengths=wavelengths, values=block.values[:, firsts])
+def _blocks(
+    curves: Sequence[Curve], account: Account
+) -> Iterator[tuple[list[Curve], Floats, Floats]]:
+    """Curves that were measured at the same wavelengths, those in order, and the values there."""
+    by_axis = defaultdict(list)
+    for curve in curves:
+        by_axis[curve.reading.wavelengths.tobytes()].append(curve)
+    for alike in by_axis.values():
+        # A wavelength can come twice where an instrument changes detector.
+        axis, firsts = np.unique(alike[0].reading.wavelengths, return_index=True)
+        stated = np.array([curve.reading.reflectance for curve in alike])[:, firsts]
+        values = _without_fillers(axis, stated)
+        known = np.isfinite(values)
+        dropped = np.isfinite(stated) & ~known
+        for row in np.flatnonzero(dropped.any(axis=1)).tolist():
+            where = f"{alike[row].item} at {', '.join(f'{nm:g}' for nm in axis[dropped[row]])} nm"
+            account.unused(where, "0 or -999 in place of a measurement")
+        by_gaps = defaultdict(list)
+        for row, flags in enumerate(known):
+            by_gaps[flags.tobytes()].append(row)
+        for rows in by_gaps.values():
+            bands, same = known[rows[0]], [alike[row] for row in rows]
+            if fault := coverage_fault(axis[bands]):
+                for curve in same:
+                    account.fault(f"{curve.blame} {fault}")
+            else:
+                yield same, axis[bands], values[np.ix_(rows, bands)]
 
 
-def _without_fillers(block: Curves, account: Account) -> Curves:
+def _without_fillers(wavelengths: Floats, stated: Floats) -> Floats:
     """Exports put 0 or -999 where they have no value. Believed, it would spoil the colour."""
-    if len(block.wavelengths) < 3 or not (block.values <= 0).any():
-        return block
-    values = _unpadded(block)
-    visible = block.wavelengths == block.wavelengths.clip(*BANDS[[0, -1]])
+    if len(wavelengths) < 3 or not (stated <= 0).any():
+        return stated
+    values = _unpadded(wavelengths, stated)
+    visible = wavelengths == wavelengths.clip(*BANDS[[0, -1]])
     fillers = ((values == 0) | (values <= -99)) & visible
-    for row in np.flatnonzero(fillers.any(axis=1)).tolist():
+    for row in np.flatnonzero(fillers.any(axis=1)):
         curve = values[row]
-        edges = np.flatnonzero(np.diff(np.r_[False, fillers[row], False])).reshape(-1, 2)
-        for start, stop in edges.tolist():
+        for run in runs_of(fillers[row]):
             # A real curve that touches nought is close to it on either side.
-            inside = start > 0 and stop < len(curve)
-            if inside and curve[[start - 1, stop]].min() > _CLIFF * np.nanmax(curve[visible]):
-                curve[start:stop] = np.nan
-    dropped = np.isnan(values) & ~np.isnan(block.values)
-    for row in np.flatnonzero(dropped.any(axis=1)).tolist():
-        where = ", ".join(f"{nm:g}" for nm in block.wavelengths[dropped[row]])
-        account.unused(f"{block.item(row)} at {where} nm", "0 or -999 in place of a measurement")
-    return replace(block, values=values)
+            inside, beside = run.start > 0 and run.stop < len(curve), [run.start - 1, run.stop]
+            if inside and curve[beside].min() > _CLIFF * np.nanmax(curve[visible]):
+                curve[run] = np.nan
+    return values
 
 
-def _unpadded(block: Curves) -> Floats:
+def _unpadded(wavelengths: Floats, stated: Floats) -> Floats:
     """Where an instrument's range ends inside the visible, exports fill the rest with 0 or -999."""
-    values, rows = block.values.copy(), np.arange(len(block.values))
-    for nm, inwards in ((block.wavelengths, values), (block.wavelengths[::-1], values[:, ::-1])):
+    values, rows = stated.copy(), np.arange(len(stated))
+    for nm, inwards in ((wavelengths, values), (wavelengths[::-1], values[:, ::-1])):
         padding = np.logical_and.accumulate(inwards == inwards[:, :1].clip(max=0), axis=1)
         first = padding.sum(axis=1).clip(1, len(nm) - 2)
         # A real curve slopes down to nothing; padding ends in a cliff.
@@ -244,10 +179,3 @@ def _question(doubt: str, options: ReadOptions) -> Ambiguous:
         f"These curves are {doubt}. Were they really measured in reflectance?",
         (Choice("Read as reflectance", replace(options, as_reflectance=True)),),
     )
-
-
-def _name_the_unnamed(readings: list[list[Reading | None]], stem: str) -> None:
-    found = [(block, at, each) for block in readings for at, each in enumerate(block) if each]
-    for count, (block, at, each) in enumerate(found, 1):
-        if not each.name:
-            block[at] = each._replace(name=f"{stem} {count}" if len(found) > 1 else stem)

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.account import Account
-from colourmatch_gui.formats.curves import ListedCurve
+from colourmatch_gui.formats.curves import Curve
 from colourmatch_gui.formats.labels import Label, Quantity, backing_in, combined, conditions_in
 from colourmatch_gui.formats.limits import check_curves
 from colourmatch_gui.formats.markup import parse_xml
@@ -29,7 +29,7 @@ def is_xml(text: str) -> bool:
     return text[:1000].lstrip().startswith(("<?xml", "<!")) or "CxF" in text[:200].partition("<")[2]
 
 
-def cxf_entries(text: str, account: Account) -> Iterator[ListedCurve | Colour]:
+def cxf_entries(text: str, account: Account) -> Iterator[Curve | Colour]:
     check_curves(text.count("ReflectanceSpectrum>") - text.count("<ReflectanceSpectrum>"))
     cxf = _Cxf(parse_xml(text))
     for count, sample in cxf.objects():
@@ -91,7 +91,7 @@ class _Cxf:
     def _specification(self, value: Element) -> Element:
         return self._specifications.get(value.get("ColorSpecification", ""), Element(""))
 
-    def curve(self, sample: Element, spectrum: Element, place: str) -> ListedCurve:
+    def curve(self, sample: Element, spectrum: Element, place: str) -> Curve:
         specification, whose = self._specification(spectrum), quoted(sample.get("Name", ""))
         if spectrum.tag in _SPECTRA:
             axis = next(specification.iter("WavelengthRange"), spectrum).attrib | spectrum.attrib
@@ -107,9 +107,7 @@ class _Cxf:
             kind = specification.findtext("MeasurementSpec/MeasurementType", "").strip()
             quantity = _KINDS_OF_CUSTOM.get(kind, Quantity.REFLECTANCE)
         reading = self._reading(sample, spectrum, wavelengths, values)
-        return ListedCurve(
-            self._as_tint(reading, sample, spectrum), Label(quantity, "fraction"), place
-        )
+        return Curve(self._as_tint(reading, sample, spectrum), Label(quantity, "fraction"), place)
 
     def _as_tint(self, reading: Reading, sample: Element, spectrum: Element) -> Reading:
         key, name = sample.get("Id"), spectrum.get("Name")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.account import Account
-from colourmatch_gui.formats.curves import ListedCurve
+from colourmatch_gui.formats.curves import Curve
 from colourmatch_gui.formats.labels import label_in
 from colourmatch_gui.formats.limits import check_curves
 from colourmatch_gui.formats.sections import numbers_in
@@ -19,7 +19,7 @@ def is_jcamp(text: str) -> bool:
     return bool(re.search(r"(?im)^ *##(XY ?POINTS|XY ?DATA) *=", text[:20_000]))
 
 
-def jcamp_entries(text: str, account: Account) -> Iterator[ListedCurve]:
+def jcamp_entries(text: str, account: Account) -> Iterator[Curve]:
     blocks = re.split(r"(?i)(?=##TITLE *=)", re.sub(r"\$\$.*", "", text))
     check_curves(len(blocks))
     for count, block in enumerate(filter(str.strip, blocks), 1):
@@ -30,7 +30,7 @@ def jcamp_entries(text: str, account: Account) -> Iterator[ListedCurve]:
                 yield _entry(stated, data, f"block {count}")
 
 
-def _entry(stated: dict[str, str], data: str, place: str) -> ListedCurve:
+def _entry(stated: dict[str, str], data: str, place: str) -> Curve:
     form, _, pairs = data.partition("\n")
     if "++" in form:
         raise UserError(f"{place}: is packed JCAMP-DX; export it as CSV or as text in two columns")
@@ -47,4 +47,4 @@ def _entry(stated: dict[str, str], data: str, place: str) -> ListedCurve:
         raise UserError(f"{place}: is JCAMP-DX whose pairs or factors are damaged")
     axis = values[::2] * x_factor * _NANOMETRES[unit]
     reading = Reading(stated.get("TITLE", ""), axis, values[1::2] * y_factor)
-    return ListedCurve(reading, label_in(stated.get("YUNITS", "")), place)
+    return Curve(reading, label_in(stated.get("YUNITS", "")), place)

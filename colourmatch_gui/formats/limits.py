@@ -18,8 +18,3 @@ def check_limit(count: int, most: int, things: str) -> None:
 
 def check_curves(count: int) -> None:
     check_limit(count, MOST_CURVES, "curves")
-
-
-def check_wide_rows(count: int) -> None:
-    """Rows wide enough to be a curve each, before the titles and headings among them are known."""
-    check_curves(count - 200)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.account import Account
-from colourmatch_gui.formats.curves import ListedCurve
+from colourmatch_gui.formats.curves import Curve
 from colourmatch_gui.formats.labels import Label, Quantity
 from colourmatch_gui.formats.limits import check_curves
 from colourmatch_gui.formats.sections import Setting, has_section, numbers_in, sections
@@ -23,7 +23,7 @@ def is_mif(text: str) -> bool:
     return has_section(text, "FILE INFO|MEASUREMENT") and "ANGL" in text
 
 
-def mif_entries(text: str, account: Account) -> Iterator[ListedCurve]:
+def mif_entries(text: str, account: Account) -> Iterator[Curve]:
     check_curves(text.count("ANGL="))
     name = standard = latest = ""
     standards = set()
@@ -46,11 +46,11 @@ def mif_entries(text: str, account: Account) -> Iterator[ListedCurve]:
                     yield _entry(setting, name, standard)
 
 
-def _entry(setting: Setting, name: str, standard: str) -> ListedCurve:
+def _entry(setting: Setting, name: str, standard: str) -> Curve:
     angle, *words = setting.value.split() or [""]
     place = f"line {setting.line}"
     if len(words) != len(BANDS):
         raise UserError(f"{place}: {quoted(name)} has {len(words)} values, not 31")
     conditions = _GEOMETRIES.get(angle.lower(), MeasuringConditions(geometry=f"{angle}°"))
     reading = Reading(name, BANDS, numbers_in(words, place), conditions, "", standard)
-    return ListedCurve(reading, Label(Quantity.REFLECTANCE, "percent"), place)
+    return Curve(reading, Label(Quantity.REFLECTANCE, "percent"), place)

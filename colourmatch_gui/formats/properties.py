@@ -39,8 +39,8 @@ def read_properties(path: Path) -> tuple[list[Properties], list[str]]:
                 raise UserError(f"{path.name}: has two columns for {twice[0]}")
             rows = []
             for at in range(header + 1, len(grid)):
-                cells = [cell.strip() for cell in grid.row(at)] + [""] * len(kinds)
-                stated = {kind: it for kind, it in zip(kinds, cells, strict=False) if kind and it}
+                cells = grid.row(at)
+                stated = {kind: it for kind, it in zip(kinds, cells, strict=True) if kind and it}
                 rows.append(Properties(grid.place(at), cells[names[0]], stated))
             others = (
                 it for at, it in enumerate(grid.row(header)) if not kinds[at] and at != names[0]

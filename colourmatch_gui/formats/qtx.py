@@ -8,7 +8,7 @@ import numpy as np
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.account import Account
-from colourmatch_gui.formats.curves import ListedCurve
+from colourmatch_gui.formats.curves import Curve
 from colourmatch_gui.formats.labels import Label, Quantity, backing_in, conditions_in, label_in
 from colourmatch_gui.formats.limits import check_curves
 from colourmatch_gui.formats.sections import has_section, numbers_in, sections, stepped
@@ -26,7 +26,7 @@ def is_qtx(text: str) -> bool:
     return bool(short) or has_section(text, "STANDARD_DATA|BATCH_DATA")
 
 
-def qtx_entries(text: str, account: Account) -> Iterator[ListedCurve | Colour]:
+def qtx_entries(text: str, account: Account) -> Iterator[Curve | Colour]:
     check_curves(text.count("_R="))
     cut = text[-1] not in ",\n" and is_cut_short(text[-1000:].rpartition("=")[2].split(","))
     found = list(sections(_RUN_ON.sub("\\1\r\\2", text)))
@@ -59,7 +59,7 @@ def qtx_entries(text: str, account: Account) -> Iterator[ListedCurve | Colour]:
             account.fault(f"line {line}: a second curve has no [heading] of its own")
 
 
-def _entry(settings: dict[str, str], standard: str, place: str) -> ListedCurve:
+def _entry(settings: dict[str, str], standard: str, place: str) -> Curve:
     name = settings.get("NAME", "")
 
     def figure(*keys: str) -> float:
@@ -85,6 +85,6 @@ def _entry(settings: dict[str, str], standard: str, place: str) -> ListedCurve:
         settings.get("SUBSTRATE", ""),
         settings.get("STATUS", "").lower() == "approved",
     )
-    return ListedCurve(
+    return Curve(
         reading, Label(label_in(viewing).quantity or Quantity.REFLECTANCE, "percent"), place
     )

@@ -8,7 +8,7 @@ import numpy as np
 
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.formats.sheets.cells import is_number, number, quoted
+from colourmatch_gui.formats.sheets.cells import is_number, numbers, quoted
 
 _TITLE = re.compile(r"\[([A-Za-z_ ]+)\d*\s*\]")
 
@@ -57,11 +57,8 @@ def stepped(start: float, step: float, count: int, whose: str) -> Floats:
 
 
 def numbers_in(words: list[str], place: str) -> Floats:
-    try:
-        values = np.array(words, float)
-    except ValueError:
-        values = np.array([number(word) for word in words])
-    if not (np.abs(values) < 1e100).all():
+    values = numbers(words)
+    if np.isnan(values).any():
         odd = next(word for word in words if not is_number(word))
         raise UserError(f"{place}: {quoted(odd)} is not a number")
     return values

@@ -7,7 +7,7 @@ from pathlib import Path
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.account import Account
 from colourmatch_gui.formats.cgats import cgats_sheets, is_cgats
-from colourmatch_gui.formats.curves import ListedCurve
+from colourmatch_gui.formats.curves import Curve
 from colourmatch_gui.formats.cxf import cxf_entries, is_xml
 from colourmatch_gui.formats.jcamp import is_jcamp, jcamp_entries
 from colourmatch_gui.formats.limits import MOST_BYTES, check_limit
@@ -28,13 +28,14 @@ _LISTS = (
 
 
 class SourceFile:
-    """Its kind is told by its structure, never by its suffix. It has sheets or else entries."""
+    """Its structure tells its kind, never its suffix. It has sheets, or else it lists shades."""
 
     def __init__(self, source: Path | str) -> None:
         self.name = name_of(source)
         self.stem = source.stem if isinstance(source, Path) else "Pasted"
         self.sheets: list[SourceSheet] = []
-        self.entries: list[ListedCurve | Colour] = []
+        self.curves: list[Curve] = []
+        self.colours: list[Colour] = []
         self.account = Account()
         with self.named_in_errors():
             data = _bytes_of(source) if isinstance(source, Path) else source
@@ -47,12 +48,14 @@ class SourceFile:
     def _parse(self, text: str) -> None:
         for is_of_kind, entries in _LISTS:
             if is_of_kind(text):
-                self.entries = list(entries(text, self.account))
+                found = list(entries(text, self.account))
+                self.curves = [each for each in found if isinstance(each, Curve)]
+                self.colours = [each for each in found if isinstance(each, Colour)]
                 return
         if is_cgats(text):
             self.sheets = cgats_sheets(text, self.account)
         elif colours := hex_list(text):
-            self.entries = list(colours)
+            self.colours = colours
         elif len(grid := Grid.of_text(text)):
             self.sheets = [SourceSheet(grid)]
 

@@ -2,7 +2,7 @@
 
 python -m tests.benchmarks.accuracy [--seed N] [GROUP ...]
 
-Prints the table of docs/developers/accuracy.md. A group that needs absent reference data is skipped.
+Prints the table of docs/developers/accuracy.md. A group that lacks its reference data is skipped.
 """
 
 import argparse

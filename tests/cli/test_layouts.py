@@ -126,3 +126,14 @@ def test_the_light_that_is_assumed_for_a_colour_is_stated(capsys, tmp_path):
     path = saved(tmp_path / "lab.csv", [["name", *"Lab"], ["a", 50, 0, 0], ["b", 50, 1, 0]])
     assert main(["compare", str(path)]) == 0
     assert "taken as D65/10°" in capsys.readouterr().err
+
+
+def test_a_file_of_colours_alone_is_listed_and_saved(read, run, tmp_path):
+    rows = [["name", "L*", "a*", "b*", "light"], ["Sky", 50, -3, -20, "TL84/2"]]
+    path = saved(tmp_path / "lab.csv", [*rows, ["Ash", 60, 0, 1, ""]])
+    colours, said = read(path, "--out", tmp_path / "copy.csv")
+    assert each(colours, "lab") == [[50, -3, -20], [60, 0, 1]]
+    assert (each(colours, "observer"), colours[0]["reflectance"]) == ([2, 10], None)
+    assert "were taken as D65/10°" in said
+    assert read(tmp_path / "copy.csv") == (colours, "")
+    assert "Colour only, for D65/10°" in run("read", tmp_path / "copy.csv")

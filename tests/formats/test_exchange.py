@@ -92,7 +92,7 @@ def test_qtx_from_other_programs():
 
 def test_cgats_keywords_and_names_like_comments():
     keywords = 'SAMPLE_BACKING "Black"\nMEAS_CONDITIONS "M2"\nCREATED "2013-11-21"'
-    source = cgats(SPEC, PERCENT, keywords, "A1").replace("\n1 A1", "\n# a comment\n#1 A1")
+    source = cgats(SPEC, PERCENT, keywords, "A1").replace("\n1 A1", "\n#1 A1")
     (reading,) = read_pasted(source)
     assert (reading.name, reading.backing, str(reading.conditions)) == ("A1", "black", "M2")
     assert reading.measured_at == datetime(2013, 11, 21)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.formats.options import ReadOptions
+from colourmatch_gui.formats.options import FieldRole, Layout, ReadOptions
 from colourmatch_gui.formats.read import read_colours
 from colourmatch_gui.spectra.bands import on_bands
 from tests.formats.samples import CURVES, NM, read_pasted_recipes, text
@@ -98,7 +98,8 @@ def test_dyes_may_be_called_almost_anything(dyes, spectra):
 
 
 def test_values_tell_dyes_from_what_they_are_named_like():
-    ladders = "Lab dip,L,a,b,N,Total Black\n1,20,0,0,0,0\n2,0,20,0,0,0.5\n3,0,0,20,5,0\n"
+    ladders = "Lab dip,L,a,b,N,Total Black\n1,20,0,0,0,0\n2,0,20,0,0,0.5\n3,0,0,20,0,0\n"
+    ladders += "4,0,0,0,5,0\n5,0,0,0,10,0\n"
     assert read_pasted_recipes(ladders).ingredients == ("L", "a", "b", "N", "Total Black")
     measured = "name,L,a,b,N,C,h,Red lot no,Red\nx,52,3,0,4,3,0,17,1\ny,40,9,2,4,9,12,17,2\n"
     assert read_pasted_recipes(measured).ingredients == ("Red",)
@@ -108,6 +109,12 @@ def test_values_tell_dyes_from_what_they_are_named_like():
 def test_trials_name_their_standard(heading):
     table = read_pasted_recipes(text([["name", heading, "K", *NM], ["t1", 45, 2, *CURVES[0]]]))
     assert (table.names, table.ingredients, table.readings[0].standard) == (("t1",), ("K",), "45")
+
+
+def test_a_column_that_no_longer_names_the_samples_is_no_ingredient():
+    named = ReadOptions(layouts={"": Layout(columns={1: FieldRole.NAME})})
+    table = read_pasted_recipes("Sample,Kunde,Red\n17,Acme,1\n18,Bolt,2\n", named)
+    assert (table.names, table.ingredients) == (("Acme", "Bolt"), ("Red",))
 
 
 def test_blanks_and_backings_are_kept():

@@ -7,9 +7,12 @@ from datetime import datetime
 import numpy as np
 import pytest
 
+from colourmatch_gui.formats.account import in_lines
+from colourmatch_gui.formats.options import FieldRole, Layout, ReadOptions
 from colourmatch_gui.formats.read import read_spectra
 from colourmatch_gui.spectra.bands import BANDS, on_bands
 from colourmatch_gui.spectra.reading import MeasuringConditions
+from colourmatch_gui.workflows.importing.files import import_files
 from tests.formats.samples import (
     CURVES,
     NAMES,
@@ -123,7 +126,17 @@ def test_two_blocks_on_one_sheet(layout):
 
 def test_the_wavelengths_need_not_be_the_first_column():
     rows = [[at or "No.", row[1], row[0], *row[2:]] for at, row in enumerate(in_columns())]
-    assert_samples(read_pasted(text(rows)))
+    found = import_files([text(rows)])
+    assert [each.name for each in found.readings] == NAMES[1:]
+    assert in_lines(found.remarks)[0].endswith("columns A “No.”, B “Écru”")
+    picked = ReadOptions(layouts={"": Layout(columns={1: FieldRole.CURVE})})
+    assert_samples(read_pasted(text(rows), picked))
+
+
+def test_a_stray_quotation_mark_does_not_swallow_the_rows_below():
+    header, first, *others = text(in_rows()).splitlines()
+    readings = read_pasted("\n".join([header, f'"{first}', *others]))
+    assert [each.name for each in readings] == [f'"{NAMES[0]}', *NAMES[1:]]
 
 
 def test_sample_numbers_are_not_wavelengths():

@@ -155,3 +155,18 @@ def test_new_library_reads_a_file_again_as_its_preview_was_left(qtbot, window, t
     qtbot.waitUntil(lambda: not dialog.intake.runner.busy)
     assert cells(dialog.intake.table, "Recipe") == ["Red 1", "Red 2", "410: 1.5 + 305: 0.25"]
     assert not dialog.intake.left_out.isVisible()
+
+
+def test_the_bar_goes_once_it_no_longer_applies(qtbot, window, tmp_path):
+    drop_and_wait(qtbot, window, mill_sheet(tmp_path / "may.csv", "K"))
+    assert "not used" in window.notices.notices[0].text
+    window.session.undo()
+    assert not window.notices.notices
+
+    rows = in_rows()
+    rows[1][5] = "0.o5"
+    drop_and_wait(qtbot, window, saved(tmp_path / "june.csv", rows))
+    drop_and_wait(qtbot, window, mill_sheet(tmp_path / "july.csv", "J"))
+    assert [each.text[:8] for each in window.notices.notices] == ["july.csv", "june.csv"]
+    drop_and_wait(qtbot, window, saved(tmp_path / "june.csv", in_rows()))
+    assert not window.notices.notices

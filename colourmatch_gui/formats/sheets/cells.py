@@ -7,6 +7,10 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from unicodedata import normalize
 
+import numpy as np
+
+from colourmatch_gui.arrays import Floats
+
 DIGITS = r"[-+−]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
 _NUMBER = re.compile(rf"\s*'?({DIGITS})\s*(?:%|nm)?\s*")
 _NONE = re.compile(r"[-–—]*|nil|\(?none\)?", re.IGNORECASE)
@@ -26,6 +30,15 @@ def number(cell: str) -> float:
         shown = _NUMBER.fullmatch(normalize("NFKC", cell))
         value = float(shown[1].replace(",", ".").replace("−", "-")) if shown else math.nan
     return value if abs(value) < 1e100 else math.nan
+
+
+def numbers(cells: Sequence[str]) -> Floats:
+    """The `number` of each cell. It is several times quicker where all are plain numbers."""
+    with suppress(ValueError):
+        values = np.fromiter(map(float, cells), float, len(cells))
+        if (abs(values) < 1e100).all() and "_" not in "".join(cells):
+            return values
+    return np.array(list(map(number, cells)))
 
 
 def is_number(cell: str) -> bool:

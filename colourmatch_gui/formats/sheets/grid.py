@@ -1,91 +1,73 @@
 """A sheet of cells, from text or from a workbook, with all its numbers in one array."""
 
+import csv
 import re
 from bisect import bisect
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import compress, product, repeat
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import groupby, product, zip_longest
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from colourmatch_gui.arrays import Floats
+from colourmatch_gui.arrays import Floats, Indices
 from colourmatch_gui.formats.limits import (
     MOST_CELLS,
     MOST_CURVES,
     MOST_LINES,
     check_curves,
     check_limit,
-    check_wide_rows,
 )
 from colourmatch_gui.formats.sheets.cells import (
     FORMULA,
     is_cut_short,
     is_missing,
     is_number,
-    number,
+    numbers,
     quoted,
 )
 
-# Rows stay joined, which takes a tenth of the memory. These control characters stand for a
-# separator and a line end inside a cell, and for the border between a workbook's cells.
-_HELD_SEPARATOR, _HELD_LINE_END, _BORDER = "\x01", "\x02", "\x03"
+_BORDER = "\x03"  # between the cells of a row, which take a tenth of the memory when joined
+_ROWS_AT_ONCE = 250
+_MOST_HEADINGS = 200  # rows that are as wide as a curve, but are titles or headings
 FEWEST_BANDS = 14
 
 
 class Grid:
     """Rows are counted without the blank ones; `place` names one as the user sees it."""
 
-    def __init__(
-        self, lines: Sequence[str], separator: str, sheet: str = "", spaced: bool = False
-    ) -> None:
+    def __init__(self, rows: Iterable[tuple[int, Sequence[str]]], sheet: str = "") -> None:
+        """Each row comes with its line, counted from 0."""
         self.sheet = sheet
-        self.spaced = spaced  # cells were told apart by spaces, so headings may be split up
-        self._separator = separator
-        self._is_text = not sheet and (spaced or separator != _BORDER)
-        self._ends_abruptly = self._is_text and bool(lines[-1])
-        self.lines = list(lines)
-        while self.lines and not self.lines[-1]:
-            self.lines.pop()
-        self._kept: Sequence[int] = range(len(self.lines))
-        filled = list(map(str.lstrip, self.lines, repeat(separator + " \t")))
-        if not all(filled):
-            self._kept = list(compress(self._kept, filled))
-            self.lines = list(compress(self.lines, filled))
-        self.widths = np.fromiter(map(str.count, self.lines, repeat(separator)), int) + 1
+        self.spaced = False  # cells were told apart by spaces, so headings may be split up
+        self._is_text = self._ends_abruptly = False
+        self._on_sheet = f"sheet {quoted(sheet)}, " if sheet else ""
+        joined = ((line, _BORDER.join(cells)) for line, cells in rows)
+        filled = {line: text for line, text in joined if text.lstrip(_BORDER + " \t")}
+        self._kept, self.lines = list(filled), list(filled.values())
+        self.widths = np.array([text.count(_BORDER) + 1 for text in self.lines], int)
         self.width = int(self.widths.max(initial=0))
-        check_wide_rows(int(np.count_nonzero(self.widths >= FEWEST_BANDS)))
+        check_curves(int(np.count_nonzero(self.widths >= FEWEST_BANDS)) - _MOST_HEADINGS)
         check_curves(self.width // 2)
         check_limit(self.width * len(self), MOST_CELLS, "cells")
 
     @classmethod
-    def of_rows(cls, rows: Iterable[Sequence[str]], sheet: str = "") -> "Grid":
-        lines = [_BORDER.join(row) for row in rows]
-        return cls(lines, _BORDER, sheet)
-
-    @classmethod
     def of_text(cls, text: str, sheet: str = "") -> "Grid":
-        lines = text.split("\n", MOST_LINES)
+        lines = text.replace(_BORDER, " ").split("\n", MOST_LINES)
         check_limit(len(lines), MOST_LINES, "lines")
         separator = _separator(lines)
         if len(lines) > MOST_CURVES * 7:  # a long list has 500 nm once for each curve
             ends = product((separator, "\n"), (separator, f".0{separator}"))
             check_curves(max(text.count("500".join(around)) for around in ends))
-        if '"' in text:
-            lines = _unquoted(text, separator).split("\n")
-        if separator != " ":
-            return cls(lines, separator, sheet)
-        width = max(len(lines[len(lines) // 2].split()), 2)
-        # Surplus words in a row of many numbers belong to the name that starts it.
-        counts = (len(line.split()) for line in lines[:200] if is_number(line.rstrip()[-1:]))
-        splits = min((count for count in counts if count > FEWEST_BANDS), default=0) - 1
-
-        def cells(line: str) -> list[str]:
-            aligned = re.split(r"\s{2,}", line.strip())  # headings of several words each
-            words = line.removeprefix("# ").rsplit(None, splits)
-            return aligned if len(aligned) == width else words
-
-        joined = map(_BORDER.join, map(cells, lines))
-        return cls([line.replace(_HELD_SEPARATOR, " ") for line in joined], _BORDER, sheet, True)
+        check_limit(max(map(len, lines)), MOST_CELLS, "characters in one line")
+        rows = _spaced_rows(lines) if separator == " " else _rows(lines, separator)
+        if separator != " " and '"' not in text:  # then no row need be split and joined again
+            rows = ([line.replace(separator, _BORDER)] for line in lines)
+        grid = cls(enumerate(rows), sheet)
+        grid.spaced, grid._is_text = separator == " ", not sheet
+        grid._ends_abruptly = not sheet and bool(lines[-1])
+        return grid
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -98,71 +80,64 @@ class Grid:
         return bisect(self._kept, line - 1) - 1
 
     def place(self, row: int) -> str:
-        line = self.line(max(row, 0))
-        return f"sheet {quoted(self.sheet)}, row {line}" if self.sheet else f"line {line}"
+        return f"{self._on_sheet}{'row' if self.sheet else 'line'} {self.line(max(row, 0))}"
 
     def column_place(self, column: int) -> str:
-        return (
-            f"sheet {quoted(self.sheet)}, " * bool(self.sheet) + f"column {column_letters(column)}"
-        )
+        return f"{self._on_sheet}column {column_letters(column)}"
 
     def row(self, row: int) -> list[str]:
         """Row -1, above the first, is empty."""
-        cells = self._cleaned(self.lines[row].split(self._separator)) if row >= 0 else []
-        return cells + [""] * (self.width - len(cells))
+        return list(map(self._cleaned, self._split(row, self.width)))
 
     def text(self, row: int) -> str:
-        return " ".join(filter(None, self._cleaned(self.lines[row].split(self._separator))))
+        return " ".join(filter(None, self.row(row)))
 
-    def columns(self, columns: Sequence[int], rows: Sequence[int]) -> list[list[str]]:
-        found: list[list[str]] = [[] for _ in columns]
-        for row in rows if columns else ():
-            cells = self.lines[row].split(self._separator)
-            for kept, at in zip(found, columns, strict=True):
-                kept.append(cells[at] if at < len(cells) else "")
-        return list(map(self._cleaned, found))
+    def cells(self, rows: ArrayLike, columns: ArrayLike) -> list[str]:
+        """The cell for each pair of a row and a column. NumPy's rules pair them."""
+        down, across = (each.ravel().tolist() for each in np.broadcast_arrays(rows, columns))
+        order = sorted(range(len(down)), key=down.__getitem__)
+        found, width = [""] * len(down), max(across, default=0) + 1
+        for row, places in groupby(order, down.__getitem__):
+            cells = self._split(row, width)
+            for at in places:
+                found[at] = self._cleaned(cells[across[at]])
+        return found
 
-    def column(self, column: int, rows: Sequence[int]) -> list[str]:
-        return self.columns([column], rows)[0]
+    def _split(self, row: int, width: int) -> list[str]:
+        """At least so many cells. Any beyond them stay joined."""
+        cells = self.lines[row].split(_BORDER, width) if row >= 0 else []
+        return cells + [""] * (width - len(cells))
 
-    def cell(self, row: int, column: int) -> str:
-        return self.column(column, [row])[0]
-
-    def _cleaned(self, cells: list[str]) -> list[str]:
-        return [self._restored(cell).strip() for cell in cells]
-
-    def _restored(self, cell: str) -> str:
-        if self._is_text and cell.startswith("'") and FORMULA.match(cell):
-            cell = cell[1:]
-        return cell.replace(_HELD_SEPARATOR, self._separator).replace(_HELD_LINE_END, "\n")
+    def _cleaned(self, cell: str) -> str:
+        guarded = self._is_text and cell.startswith("'") and FORMULA.match(cell)
+        return (cell[1:] if guarded else cell).strip()
 
     @cached_property
     def values(self) -> Floats:
-        """The number in each cell, or NaN."""
+        """The number in each cell, or NaN. Some words in a column slow only the rows near them."""
         values = np.full((len(self), self.width), np.nan)
-        for row, line in enumerate(self.lines):
-            cells = line.split(self._separator)
-            if _HELD_SEPARATOR in line:
-                cells = [cell.replace(_HELD_SEPARATOR, self._separator) for cell in cells]
-            values[row, : len(cells)] = list(map(number, cells))
+        for top in range(0, len(self), _ROWS_AT_ONCE):
+            lines = self.lines[top : top + _ROWS_AT_ONCE]
+            rows = (line.replace(",", ".").split(_BORDER) for line in lines)
+            for at, cells in enumerate(zip_longest(*rows, fillvalue="")):
+                values[top : top + _ROWS_AT_ONCE, at] = numbers(cells)
         return values
 
-    def numbers(
-        self, rows: Sequence[int], columns: Sequence[int]
-    ) -> tuple[Floats, dict[tuple[int, int], str]]:
-        """The numbers in these cells, NaN where one is empty, and the faults by their places."""
-        values: Floats = self.values[np.ix_(rows, columns)]
-        gaps, faults = np.isnan(values), {}
-        for row in np.flatnonzero(gaps.any(axis=1)).tolist():
-            cells = self.row(rows[row])
-            for at in np.flatnonzero(gaps[row]).tolist():
-                if (cell := cells[columns[at]]) and not is_missing(cell):
-                    faults[row, at] = f"{self.place(rows[row])}: {quoted(cell)} is not a number"
-        if self._ends_abruptly and (rows[-1] + 1, columns[-1] + 1) == (len(self), self.widths[-1]):
-            last = map(self.row, rows[-1 - 200 // len(columns) :])
-            if not gaps[-1, -1] and is_cut_short([cells[at] for cells in last for at in columns]):
-                cut = f"{self.place(rows[-1])}: is cut short in the middle of a number"
-                faults[len(rows) - 1, len(columns) - 1] = cut
+    def curves(self, rows: Indices, columns: Indices) -> tuple[Floats, dict[int, str]]:
+        """The numbers in these cells, (curves, bands), and the first fault of each bad curve."""
+        values, faults = np.where(rows < 0, np.nan, self.values[rows, columns]), dict[int, str]()
+        gaps = np.isnan(values) & (rows >= 0)
+        cells = self.cells(rows[gaps], columns[gaps])
+        for at, row, cell in zip(gaps.nonzero()[0].tolist(), rows[gaps], cells, strict=True):
+            if cell and not is_missing(cell):
+                faults.setdefault(at, f"{self.place(row)}: {quoted(cell)} is not a number")
+        last = (rows == len(self) - 1) & (columns == self.widths[-1] - 1) & ~gaps
+        if self._ends_abruptly and last.any():
+            others = (rows >= 0) & ~last
+            cells = self.cells(rows[others][-200:], columns[others][-200:])
+            if is_cut_short([*cells, *self.cells(rows[last], columns[last])]):
+                cut = f"{self.place(len(self) - 1)}: is cut short in the middle of a number"
+                faults.setdefault(int(last.nonzero()[0][0]), cut)
         return values, faults
 
 
@@ -171,15 +146,34 @@ def column_letters(column: int) -> str:
     return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
 
 
-def _unquoted(text: str, separator: str) -> str:
-    """Takes the quotes off cells. The csv module would let a stray one swallow the lines below."""
-    border = re.escape(separator) + (r"\t" if separator == " " else "")
-    parts = re.split(rf'"(?<![^{border}\n ]")((?:[^"]++|"")*+)"(?= *(?:[{border}\n]|\Z))', text)
-    inside = _BORDER.join(part.replace(_BORDER, "") for part in parts[1::2]).replace('""', '"')
-    if len(parts) > 1:
-        held = inside.replace(separator, _HELD_SEPARATOR).replace("\n", _HELD_LINE_END)
-        parts[1::2] = held.split(_BORDER)
-    return "".join(parts)
+def _rows(lines: Sequence[str], separator: str) -> Iterator[list[str]]:
+    """A quoted cell may run over several lines, but a stray quotation mark must not."""
+    split = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    done, reader = 0, split((f"{line}\n" for line in lines), strict=True)
+    with suppress(csv.Error):
+        for cells in reader:
+            done = reader.line_num
+            yield cells
+    for line in lines[done:]:
+        sound = line.count('"') % 2 == 0 and len(line) < csv.field_size_limit()
+        yield next(split([line]), []) if sound else line.split(separator)
+
+
+def _spaced_rows(lines: Sequence[str]) -> Iterator[list[str]]:
+    lines = [line.strip().replace("\t", " " * 2) for line in lines]
+    rows = [next(_rows([line.removeprefix("# ")], " ")) for line in lines]
+    width = max(len(rows[len(rows) // 2]), 2)
+    # Surplus words in a row of many numbers belong to the name that starts it.
+    counts = (len(row) for row in rows[:200] if row[FEWEST_BANDS:] and is_number(row[-1][-1:]))
+    values = min(counts, default=1) - 1
+    for line, words in zip(lines, rows, strict=True):
+        aligned = re.split(" {2,}", line)  # headings of several words each
+        if len(aligned) == width and not any(cell.startswith('"') for cell in aligned):
+            yield aligned
+        elif 0 < values < len(words):
+            yield [" ".join(words[:-values]), *words[-values:]]
+        else:
+            yield words
 
 
 def _separator(lines: Sequence[str]) -> str:

@@ -60,7 +60,8 @@ def _grid(name: str, rows: Iterable[list[str]]) -> Grid:
     if all(sum(map(bool, row)) <= 1 for row in kept):
         # Text that a spreadsheet opened without splitting it into columns.
         return Grid.of_text("\n".join(map("".join, kept)), name)
-    return Grid.of_rows((row + [""] * (width - len(row)) if any(row) else [] for row in kept), name)
+    padded = ((at, row + [""] * (width - len(row))) for at, row in enumerate(kept) if any(row))
+    return Grid(padded, name)
 
 
 def _shown(value: object, number_format: str | None = None) -> str:

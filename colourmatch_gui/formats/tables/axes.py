@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from colourmatch_gui.arrays import Floats
+from colourmatch_gui.arrays import Floats, runs_of
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.options import FieldRole
 from colourmatch_gui.formats.sheets.cells import quoted
@@ -91,7 +91,7 @@ def unusual_axes(grid: Grid, chosen: Mapping[int, FieldRole]) -> list[Axis]:
         if np.isfinite(numbers).sum() >= FEWEST:
             numbers = in_nanometres(numbers)
         else:
-            cells = grid.column(at, range(min(len(grid), 5000)))
+            cells = grid.cells(range(min(len(grid), 5000)), at)
             numbers = np.array([known.band_in(cell)[0] for cell in cells])
         found = (
             each for each in _axes_in(grid, at, numbers, {}, False) if is_visible(each.wavelengths)
@@ -104,8 +104,8 @@ def unusual_axes(grid: Grid, chosen: Mapping[int, FieldRole]) -> list[Axis]:
 def _axes_in(
     grid: Grid, column: int, numbers: Floats, heads: dict[int, list[str]], chosen: bool
 ) -> Iterator[Axis]:
-    edges = np.flatnonzero(np.diff(np.r_[False, numbers == numbers.clip(SHORTEST, LONGEST), False]))
-    for start, stop in edges.reshape(-1, 2).tolist():
+    for run in runs_of(numbers == numbers.clip(SHORTEST, LONGEST)):
+        start, stop = run.start, run.stop
         if stop - start < FEWEST or (start and 0 < numbers[start - 1] == numbers[start] - 1):
             continue
         above = range(start - 1, max(start - 3, -1), -1)
@@ -121,7 +121,7 @@ def _axes_in(
             if among_others or (named and np.ptp(axis) < 2 * len(axis)):
                 continue
         _check_unbroken(grid, column, numbers, start, stop)
-        yield Axis(column, range(start, stop), axis, labelled)
+        yield Axis(column, run, axis, labelled)
 
 
 def _check_unbroken(grid: Grid, column: int, numbers: Floats, start: int, stop: int) -> None:
@@ -133,5 +133,5 @@ def _check_unbroken(grid: Grid, column: int, numbers: Floats, start: int, stop: 
             and 0 <= beyond < len(numbers)
             and 0.5 < (numbers[beyond] - numbers[edge]) / step < 3
         ):
-            cell = quoted(grid.cell(odd, column))
+            cell = quoted(grid.row(odd)[column])
             raise UserError(f"{grid.place(odd)}: {cell} is not a wavelength")

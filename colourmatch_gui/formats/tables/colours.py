@@ -1,7 +1,6 @@
 """Targets without a curve: tables of Lab, LCh, XYZ or hex."""
 
 import re
-from io import StringIO
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -172,10 +171,10 @@ def hex_colour(name: str, code: str, place: str) -> Colour:
 def hex_list(text: str) -> list[Colour]:
     """Lines that each end in a hex code, perhaps after a name, with no header; or else none."""
     colours = []
-    for at, line in enumerate(StringIO(text), 1):
-        name, mark, digits = line.strip().rpartition("#")
+    for at, line in enumerate(re.finditer(".*\n?", text), 1):
+        name, mark, digits = line[0].strip().rpartition("#")
         if _HEX.fullmatch(mark + digits) and mark:
             colours.append(hex_colour(name.strip(' \t,;"'), mark + digits, f"line {at}"))
-        elif line.strip():
+        elif line[0].strip():
             return []
     return colours

@@ -11,7 +11,6 @@ from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.account import Remark, RemarkKind
 from colourmatch_gui.formats.labels import (
     LETTERS,
-    MAYBE_REFLECTANCE,
     Label,
     Quantity,
     first_label,
@@ -24,11 +23,11 @@ from colourmatch_gui.formats.sheets.cells import is_number
 from colourmatch_gui.formats.sheets.grid import Grid
 from colourmatch_gui.formats.tables import headings as known
 from colourmatch_gui.formats.tables.axes import Axis
-from colourmatch_gui.formats.tables.details import curves_of
 from colourmatch_gui.formats.tables.ingredients import unit_in
 from colourmatch_gui.formats.tables.long_list import is_long, long_tables
-from colourmatch_gui.formats.tables.records import MOST_TITLES, FoundTable, Records, SourceSheet
+from colourmatch_gui.formats.tables.records import MOST_TITLES, Records, SourceSheet
 from colourmatch_gui.formats.tables.roles import with_roles
+from colourmatch_gui.formats.tables.table import Spectra, Table
 
 # Headings such as "%R" or "Reflectance (0-1)" say what a column holds, not which sample it is.
 _NOT_A_NAME = re.compile(
@@ -43,9 +42,9 @@ _SPREAD = re.compile(r"(?i)(?<![a-z])(sd|std|se)$")
 Rows = dict[int, list[str]]
 
 
-def column_tables(sheet: SourceSheet, axes: Sequence[Axis]) -> list[FoundTable]:
+def column_tables(sheet: SourceSheet, axes: Sequence[Axis]) -> list[Table]:
     grid, chosen = sheet.grid, sheet.layout.columns
-    tables: list[FoundTable] = []
+    tables: list[Table] = []
     ends = sorted({0, *(axis.rows.stop for axis in axes)})
     ordered = sorted(axes, key=lambda axis: (axis.rows.start, axis.column))
     for start, group in groupby(ordered, lambda axis: axis.rows.start):
@@ -60,7 +59,7 @@ def column_tables(sheet: SourceSheet, axes: Sequence[Axis]) -> list[FoundTable]:
             shifted = _shifted_rows(grid, axis, above) if len(beside) == 1 else {}
             if len(beside) == 1 and axis.stated:
                 picked = [at for at in range(axis.column) if chosen.get(at) is FieldRole.CURVE]
-                columns = sorted({*picked, *_before(grid, axis, bool(columns)), *columns})
+                columns = picked + columns or _filled(grid, axis.rows, range(axis.column))[-1:]
             if columns and len(beside) == 1 and axis.stated and is_long(grid, axis):
                 tables += long_tables(sheet, axis, columns, top, shifted)
             elif columns := [at for at in columns if chosen.get(at) in (None, FieldRole.CURVE)]:
@@ -74,19 +73,6 @@ def _filled(grid: Grid, rows: range, columns: range) -> list[int]:
     """The columns with numbers enough for a curve; a stray figure beside the table is not one."""
     counts = np.isfinite(grid.values[rows.start : rows.stop, columns.start : columns.stop]).sum(0)
     return list((np.flatnonzero(counts >= 4) + columns.start).tolist())
-
-
-def _before(grid: Grid, axis: Axis, has_others: bool) -> list[int]:
-    """Curves to the left of the wavelengths, where row numbers and names are likelier."""
-    columns = _filled(grid, axis.rows, range(axis.column))
-    if not columns or not axis.labelled or is_long(grid, axis):
-        return [] if has_others else columns[-1:]
-    headings = grid.row(axis.rows.start - 1)
-    return [
-        at
-        for at in columns
-        if not known.describes_sample(headings[at]) and (grid.values[axis.rows, at] % 1 > 0).any()
-    ]
 
 
 def _shifted_rows(grid: Grid, axis: Axis, above: Rows) -> dict[int, str]:
@@ -156,23 +142,19 @@ def _records(
 
 def _table(
     sheet: SourceSheet, axis: Axis, records: Records, names: list[str], shifted: dict[int, str]
-) -> FoundTable:
+) -> Table:
     labels, columns = _labels(records, names), records.samples
     if any(label.quantity is Quantity.COUNTS for label in labels):
         names = [""] * len(names)  # the headings are the steps of one measurement
     for at, column in enumerate(columns):
         if column in sheet.layout.columns:
             labels[at] = labels[at]._replace(quantity=Quantity.REFLECTANCE)
-    values, bad_cells = sheet.grid.numbers(axis.rows, columns)
-    values[list(shifted)] = np.nan
-    faults = {at: text for (row, at), text in reversed(bad_cells.items()) if row not in shifted}
-    shown = records.cells(axis.rows[len(axis.rows) // 2])
-    curves = curves_of(records, axis.wavelengths, values.T, labels, faults, shown, names=names)
+    rows = np.array(axis.rows)
+    rows[list(shifted)] = -1
+    spectra = Spectra(sheet.grid, rows, np.c_[columns], axis.wavelengths, labels, names=names)
     roles = {axis.column: FieldRole.WAVELENGTH} if axis.stated else {}
-    for column, label in zip(columns, curves.labels, strict=True):
-        roles[column] = FieldRole.CURVE if label.quantity in MAYBE_REFLECTANCE else FieldRole.IGNORE
     remarks = [Remark(RemarkKind.FAULT, fault) for fault in shifted.values()]
-    return FoundTable(records, axis.rows, curves, roles, remarks)
+    return Table(records, axis.rows, spectra, roles, remarks)
 
 
 def _heads(grid: Grid, row: int, cells: list[str], axis: Axis, columns: list[int]) -> bool:

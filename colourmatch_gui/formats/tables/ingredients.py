@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from colourmatch_gui.formats.options import FieldRole
-from colourmatch_gui.formats.sheets.cells import folded, is_none, number
+from colourmatch_gui.formats.sheets.cells import folded, is_none
 from colourmatch_gui.formats.tables import headings as known
 from colourmatch_gui.formats.tables.amounts import is_unknown, resembles_amount, split_heading
 from colourmatch_gui.formats.tables.records import Records
@@ -112,7 +112,6 @@ def _names_one_of(colorants: Sequence[str], heading: str) -> bool:
 
 def _dye_columns(records: Records, names: Sequence[int], colorants: Sequence[str]) -> list[int]:
     measured = colour_values(records)
-    from_instrument = not all(_DYE_OR_PROPERTY.fullmatch(records.headings[at]) for at in measured)
     found, doubtful = [], []
     for at, heading in records.headings.items():
         (name, unit), hue = split_heading(heading), known.HUE.search(heading)
@@ -122,17 +121,12 @@ def _dye_columns(records: Records, names: Sequence[int], colorants: Sequence[str
             found.append(at)
         elif len(measured) > _MOST_COLOUR_VALUES and not (_is_a_dose(unit) or (hue and unit)):
             continue
-        elif known.is_name(name) and at not in names:  # it was seen to hold amounts
+        elif (known.is_name(name) and at not in names) or (
+            hue and known.TOTAL.match(known.plain(name))
+        ):  # it was seen to hold amounts
             found.append(at)
         elif at in measured or known.describes_sample(name) or _is_wavelength(name):
-            # A dye may be called "Total Black" or "N"; amounts that are often nought give it away.
-            either = _DYE_OR_PROPERTY.fullmatch(name) and not (from_instrument and at in measured)
-            figures = [number(cell) for cell in records.cells(at)] if hue or either else []
-            sparse = figures.count(0) > 1 and any(each > 0 for each in figures)
-            weighed = sparse or any(each % 1 > 0 for each in figures)
-            if (hue and (weighed or known.TOTAL.match(known.plain(name)))) or (either and sparse):
-                found.append(at)
-            elif either or at in measured:
+            if at in measured or hue or _DYE_OR_PROPERTY.fullmatch(name):
                 doubtful.append(at)
         else:
             cells = [it for it in set(records.cells(at)) if not (is_none(it) or is_unknown(it))]
@@ -151,11 +145,12 @@ def _is_wavelength(name: str) -> bool:
 
 def _needed(records: Records, dyes: list[int], doubtful: list[int]) -> Iterator[int]:
     """Of columns headed like measurements, those that the recipes show to be ingredients."""
-    if not dyes or not doubtful:
-        return
     units = {unit_in(records.headings[dye]) for dye in dyes}
-    totals = np.sum([records.figures(dye) for dye in dyes], axis=0)
-    for at in doubtful:
+    # Where every dye has such a name, each is judged beside the others.
+    dyes = dyes or [at for at in doubtful if _DYE_OR_PROPERTY.fullmatch(records.headings[at])]
+    for at in doubtful if dyes else ():
+        others = (records.figures(dye) for dye in dyes if dye != at)
+        totals = sum(others, np.zeros(len(records.samples)))
         figures, unit = records.figures(at), unit_in(records.headings[at])
         if figures.min() < 0 or not figures.any():
             continue

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from colourmatch_gui.arrays import runs_of
 from colourmatch_gui.formats.account import Account
 from colourmatch_gui.formats.options import FieldRole, Layout
 from colourmatch_gui.formats.sheets.cells import folded, is_missing, quoted
@@ -14,15 +15,10 @@ from colourmatch_gui.formats.tables.amounts import split_heading
 from colourmatch_gui.formats.tables.axes import FEWEST, column_axes, is_visible, unusual_axes
 from colourmatch_gui.formats.tables.columns import column_tables
 from colourmatch_gui.formats.tables.ingredients import RECIPE_ROLES, upright
-from colourmatch_gui.formats.tables.records import (
-    MOST_TITLES,
-    FoundTable,
-    Records,
-    SourceSheet,
-    plain_records,
-)
+from colourmatch_gui.formats.tables.records import MOST_TITLES, Records, SourceSheet, plain_records
 from colourmatch_gui.formats.tables.roles import with_roles
 from colourmatch_gui.formats.tables.rows import row_tables
+from colourmatch_gui.formats.tables.table import Table
 from colourmatch_gui.formats.tables.unmarked import packed_tables, unmarked_tables
 
 _NO_ROLE = "ignored"
@@ -31,7 +27,7 @@ _REASONS = dict.fromkeys(RECIPE_ROLES, "recipes, which only a library takes") | 
 }
 
 
-def tables_in(sheet: SourceSheet) -> list[FoundTable]:
+def tables_in(sheet: SourceSheet) -> list[Table]:
     """Surer signs of wavelengths go first: sample numbers and ramps can pass for the others."""
     if not len(sheet.grid):
         return []
@@ -42,10 +38,10 @@ def tables_in(sheet: SourceSheet) -> list[FoundTable]:
     if tables or records is None:
         return tables
     rows = records.samples
-    return [FoundTable(with_roles(upright(records, sheet.layout.in_columns), sheet), rows)]
+    return [Table(with_roles(upright(records, sheet.layout.in_columns), sheet), rows)]
 
 
-def _with_wavelengths(sheet: SourceSheet) -> list[FoundTable]:
+def _with_wavelengths(sheet: SourceSheet) -> list[Table]:
     grid, in_columns = sheet.grid, sheet.layout.in_columns
     if in_columns is None and sheet.label and "SPECTRAL_NM" not in grid.row(0):
         in_columns = False  # CGATS
@@ -79,7 +75,7 @@ def placed(layout: Layout, grid: Grid) -> tuple[Layout, set[str]]:
 
 
 def account_for_the_rest(
-    grid: Grid, tables: Sequence[FoundTable], used: set[FieldRole], account: Account
+    grid: Grid, tables: Sequence[Table], used: set[FieldRole], account: Account
 ) -> None:
     """Names each row and column that is in none of these tables, or has a role that is not used."""
     taken = np.zeros(len(grid), bool)
@@ -95,18 +91,18 @@ def account_for_the_rest(
     # The lines above the first table are its titles, unless they hold as much as a sample does.
     first = min(min(table.rows) for table in tables)
     taken[:first] |= np.isfinite(grid.values[:first]).sum(axis=1) < FEWEST
-    edges = np.flatnonzero(np.diff(np.r_[False, ~taken, False])).reshape(-1, 2).tolist()
-    for start, stop in edges:
-        last = f" to {grid.line(stop - 1)}" * (stop - start > 1)
-        account.unused(f"{grid.place(start)}{last} {quoted(grid.text(start))}", "outside the table")
+    for run in runs_of(~taken):
+        place = grid.place(run[0]) + f" to {grid.line(run[-1])}" * (len(run) > 1)
+        account.unused(f"{place} {quoted(grid.text(run[0]))}", "outside the table")
+    if tables[0].records.sideways and not tables[0].spectra:
+        claimed.add(0)  # the dyes' names
     others = [at for at in range(grid.width) if at not in claimed]
     rows = sorted({row for table in tables for row in table.rows})
-    for at, cells in zip(others, grid.columns(others, rows), strict=True):
-        if any(cells) and not (at == 0 and tables[0].records.sideways and not tables[0].curves):
-            heading = grid.row(first - 1)[at]
-            account.unused(
-                f"{grid.column_place(at)} {quoted(heading) * bool(heading)}".strip(), _NO_ROLE
-            )
+    cells, headings = grid.cells(np.c_[rows], others) if others else [], grid.row(first - 1)
+    for count, at in enumerate(others):
+        if any(cells[count :: len(others)]):
+            heading = quoted(headings[at]) if headings[at] else ""
+            account.unused(f"{grid.column_place(at)} {heading}".strip(), _NO_ROLE)
 
 
 def _unused_fields(records: Records, used: set[FieldRole], account: Account) -> None:

@@ -1,7 +1,7 @@
 """Recipes in the layouts that mills use: a column for each dye, a row for each, pairs, or text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.account import Account
-from colourmatch_gui.formats.curves import Curves
+from colourmatch_gui.formats.curves import Curve
 from colourmatch_gui.formats.limits import MOST_CELLS, check_limit
 from colourmatch_gui.formats.options import FieldRole
 from colourmatch_gui.formats.recipe_table import RecipeTable
@@ -22,10 +22,10 @@ from colourmatch_gui.formats.tables.amounts import (
     split_heading,
     unit_in_titles,
 )
-from colourmatch_gui.formats.tables.details import backings_of, films_of
 from colourmatch_gui.formats.tables.ingredients import unit_in
 from colourmatch_gui.formats.tables.recipe_text import Part, is_blank, parse_recipe
 from colourmatch_gui.formats.tables.records import Records
+from colourmatch_gui.formats.tables.table import Table
 from colourmatch_gui.spectra.reading import Reading
 from colourmatch_gui.units import unit_named
 
@@ -43,11 +43,8 @@ class Slot(NamedTuple):
 @dataclass
 class ReadRecipe:
     name: str
-    backing: str
+    about: Curve  # its first row, for the place, backing, substrate and film weight
     reading: Reading | None
-    place: str
-    substrate: str
-    film: float | None
     figures: dict[str, float]  # in the fields that were passed over
     amounts: dict[str, float] = field(default_factory=dict)
     spoilt: bool = False  # by a fault that has been reported
@@ -64,48 +61,36 @@ class RecipeBook:
         self._title_unit = ""
         self._says_simulated = False
 
-    def add(
-        self,
-        records: Records,
-        readings: Sequence[Reading | None] = (),
-        curves: Curves | None = None,
-    ) -> None:
-        """`readings` are those that came of the table's `curves`, if it has any."""
+    def add(self, table: Table, readings: Mapping[Curve, Reading]) -> None:
+        """`readings` are those that came of the file's curves, if it has any."""
+        records = table.records
         slots = _slots(records)
         listed = len(slots) == 1 and slots[0].dye is not None  # a row for each ingredient
         self._title_unit = self._title_unit or unit_in_titles(records.titles)
         self._says_simulated |= any(map(_SIMULATED_NOTE.match, records.titles))
         marks = decimal_marks(records.grid)
         units = {slot: _stated_units(records, slot) for slot in slots}
-        backings, faults = backings_of(records)
-        films, odd_films = films_of(records)
-        faults |= odd_films | _unheaded(records, slots)
-        reported = {*curves.faults, *np.flatnonzero(curves.filled).tolist()} if curves else set()
-        substrates, figures = records.stated(FieldRole.SUBSTRATE), _passed_over(records)
+        unheaded, figures = _unheaded(records, slots), _passed_over(records)
         for slot in slots:  # so that a dye is known, and in its place, though no recipe holds it
             if records.roles[slot.amount] is FieldRole.INGREDIENT:
                 self._make_known(*split_heading(records.headings[slot.amount]))
         open_recipes: dict[tuple[str, str], ReadRecipe] = {}
         last = "", ""
-        for sample in self._recipe_rows(records, slots, readings, reported):
-            reading, name = readings[sample] if readings else None, records.names[sample]
-            key = folded(name), backings[sample]
+        for sample in self._recipe_rows(table, slots, readings):
+            curve, name = table.curves[sample], records.names[sample]
+            reading, key = readings.get(curve), (folded(name), curve.reading.backing)
             if listed and not key[0] and reading is None:
                 key = last
             recipe = open_recipes.get(key) if listed else None
             if recipe is None or not _same_sample(recipe, reading):
-                place, substrate = records.place(sample, slots[0].amount), substrates[sample:][:1]
                 others = {heading: column[sample] for heading, column in figures.items()}
-                recipe = ReadRecipe(
-                    name, key[1], reading, place, "".join(substrate), films[sample], others
-                )
-                self._recipes.append(recipe)
+                self._recipes.append(recipe := ReadRecipe(name, curve, reading, others))
             recipe.reading = recipe.reading or reading
             open_recipes[key], last = recipe, key
-            if reading is None and sample in reported:
-                recipe.spoilt = True
-            elif sample in faults:
-                self._spoil(recipe, faults[sample])
+            if table.spectra and reading is None and (curve.filled or curve.fault):
+                recipe.spoilt = True  # and its curve is in the account already
+            elif fault := unheaded.get(sample, curve.fault):
+                self._spoil(recipe, fault)
             for slot in () if recipe.spoilt else slots:
                 try:
                     for part in _parts(records, sample, slot, marks):
@@ -137,13 +122,10 @@ class RecipeBook:
         return dye
 
     def _recipe_rows(
-        self,
-        records: Records,
-        slots: Sequence[Slot],
-        readings: Sequence[Reading | None],
-        reported: set[int],
+        self, table: Table, slots: Sequence[Slot], readings: Mapping[Curve, Reading]
     ) -> Iterator[int]:
         """The samples that are recipes: no units, totals or footnotes."""
+        records = table.records
         columns = [records.cells(at) for slot in slots for at in slot if at is not None]
         dyes = records.names if slots[0].dye is None or slots[1:] else records.cells(slots[0].dye)
         for sample, (name, *cells) in enumerate(zip(records.names, *columns, strict=True)):
@@ -151,14 +133,15 @@ class RecipeBook:
             filled = any(cells) if name else not all(map(is_missing, cells))
             is_sum = not _SUMS.isdisjoint((known.plain(name), known.plain(dyes[sample])))
             # A short name with no amounts is the blank; a longer one is a remark.
-            is_short = not readings and re.fullmatch(r"\w[^\s:]*( [^\s:]+){0,2}", name)
+            is_short = not table.spectra and re.fullmatch(r"\w[^\s:]*( [^\s:]+){0,2}", name)
             if sample == 0 and _is_unit_row(records, slots):
                 continue
-            if (readings and readings[sample]) or (not is_sum and (filled or is_short)):
+            curve = table.curves[sample]
+            if curve in readings or (not is_sum and (filled or is_short)):
                 yield sample
-            elif sample not in reported:
-                item = f"{records.place(sample, slots[0].amount)} {quoted(name) * bool(name)}"
-                self._account.unused(item.strip(), "a total" if is_sum else "no recipe")
+            elif not (curve.filled or (table.spectra and curve.fault)):
+                item = f"{curve.place} {quoted(name) * bool(name)}".strip()
+                self._account.unused(item, "a total" if is_sum else "no recipe")
 
     def table(self, stem: str) -> RecipeTable:
         if not self._recipes:
@@ -168,7 +151,7 @@ class RecipeBook:
             self._account.refuse_faults()  # for then it is a column that has been misunderstood
         for each in self._recipes:
             if measured and not (each.reading or each.spoilt):
-                self._spoil(each, f"{each.place}: {quoted(each.name)} has amounts but no spectrum")
+                self._spoil(each, f"{each.about.blame} has amounts but no spectrum")
         recipes, dyes = [each for each in self._recipes if not each.spoilt], tuple(self._units)
         if not (recipes and dyes):
             self._account.refuse_faults()
@@ -178,15 +161,15 @@ class RecipeBook:
             recipe.name or (recipe.reading.name if recipe.reading else f"{stem} {count}")
             for count, recipe in enumerate(recipes, 1)
         )
-        substrates = tuple(recipe.substrate for recipe in recipes)
-        films = tuple(recipe.film for recipe in recipes)
+        substrates = tuple(recipe.about.reading.substrate for recipe in recipes)
+        films = tuple(recipe.about.reading.film for recipe in recipes)
         others = dict.fromkeys(heading for recipe in recipes for heading in recipe.figures)
         return RecipeTable(
             dyes,
             tuple(unit or self._title_unit for unit in self._units.values()),
             tuple(names),
             np.array([[recipe.amounts.get(dye, 0.0) for dye in dyes] for recipe in recipes]),
-            tuple(recipe.backing for recipe in recipes),
+            tuple(recipe.about.reading.backing for recipe in recipes),
             tuple(recipe.reading for recipe in recipes if recipe.reading),
             {it: np.array([each.figures.get(it, 0.0) for each in recipes]) for it in others},
             substrates if any(substrates) else (),

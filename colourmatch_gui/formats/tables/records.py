@@ -1,16 +1,15 @@
 """The part of a table that describes its samples: names, conditions, amounts, colour values."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from colourmatch_gui.arrays import Floats
-from colourmatch_gui.formats.account import Remark
-from colourmatch_gui.formats.curves import Curves
 from colourmatch_gui.formats.labels import Label
 from colourmatch_gui.formats.options import FieldRole, Layout
 from colourmatch_gui.formats.sheets.cells import is_missing, is_number
@@ -58,12 +57,11 @@ class Records:
     _cells: dict[int, list[str]] = field(default_factory=dict)
 
     def cells(self, at: int) -> list[str]:
-        if at not in self._cells and self.sideways:
-            row = self.grid.row(at)
-            self._cells[at] = [row[sample] for sample in self.samples]
-        elif at not in self._cells:
-            wanted = [each for each in {at, *self.headings} if each not in self._cells]
-            self._cells.update(zip(wanted, self.grid.columns(wanted, self.samples), strict=True))
+        if at not in self._cells:
+            fields = [each for each in {at, *self.headings} if each not in self._cells]
+            places = np.ix_(fields, self.samples)
+            cells = iter(self.grid.cells(*(places if self.sideways else places[::-1])))
+            self._cells.update({each: list(islice(cells, len(self.samples))) for each in fields})
         return self._cells[at]
 
     def figures(self, at: int) -> Floats:
@@ -161,13 +159,3 @@ def _likely_header(grid: Grid) -> int | None:
         key=lambda at: (words[at], any(map(known.describes_sample, filter(None, rows[at])))),
         default=None,
     )
-
-
-class FoundTable(NamedTuple):
-    """One table of a sheet, with a curve for each sample if it has spectra."""
-
-    records: Records
-    rows: Sequence[int]  # of the grid, that hold its values
-    curves: Curves | None = None
-    columns: Mapping[int, FieldRole] = {}  # those of its wavelengths and curves
-    remarks: Sequence[Remark] = ()

@@ -40,9 +40,10 @@ def with_roles(records: Records, sheet: SourceSheet) -> Records:
     roles |= dict.fromkeys(filter(records.is_specular_flag, rest().headings), FieldRole.CONDITION)
     if FieldRole.RECIPE not in roles.values():
         roles |= dict.fromkeys(_recipe_texts(rest())[:1], FieldRole.RECIPE)
-    names = [] if FieldRole.NAME in roles.values() else _name_fields(rest())
+    # Where the user names the samples, a field that we would have taken is still no ingredient.
+    names, named = _name_fields(rest()), FieldRole.NAME in roles.values()
     roles |= ingredient_roles(rest(), names, sheet.colorants)
-    for at in [at for at in names if at not in roles][:_MOST_NAME_FIELDS]:
+    for at in [at for at in names if at not in roles and not named][:_MOST_NAME_FIELDS]:
         so_far = replace(records, roles=roles).names
         if NO_NAMES.issuperset(so_far) or ("" in so_far and at not in records.find(known.STANDARD)):
             roles[at] = FieldRole.NAME
@@ -50,8 +51,8 @@ def with_roles(records: Records, sheet: SourceSheet) -> Records:
         if role not in roles.values():
             roles |= {at: _role_of(records, at, role) for at in rest().find(kind)[:1]}
     for at, heading in rest().headings.items():
-        named = any(kind.match(known.plain(heading)) for kind in _CONDITIONS)
-        if named or (not heading and label_in(records.cells(at)[0]).quantity):
+        is_condition = any(kind.match(known.plain(heading)) for kind in _CONDITIONS)
+        if is_condition or (not heading and label_in(records.cells(at)[0]).quantity):
             roles[at] = FieldRole.CONDITION
     roles |= dict.fromkeys(sorted(colour_values(rest())), FieldRole.COLOUR)
     roles |= dict.fromkeys(rest().headings, FieldRole.IGNORE)

@@ -15,10 +15,10 @@ from colourmatch_gui.formats.options import FieldRole
 from colourmatch_gui.formats.sheets.cells import is_missing, number, quoted
 from colourmatch_gui.formats.sheets.grid import Grid
 from colourmatch_gui.formats.tables.axes import FEWEST, SHORTEST, in_nanometres, is_axis, is_steady
-from colourmatch_gui.formats.tables.details import curves_of
 from colourmatch_gui.formats.tables.headings import WAVELENGTH, band_in, plain
-from colourmatch_gui.formats.tables.records import FoundTable, Records, SourceSheet
+from colourmatch_gui.formats.tables.records import Records, SourceSheet
 from colourmatch_gui.formats.tables.roles import with_roles
+from colourmatch_gui.formats.tables.table import Spectra, Table
 
 _BAND_WORDS = re.compile(r"nm|spec|refl|w(ave)?l|lambda|λ|^\W*[rtx]?\W*$", re.IGNORECASE)
 _GARBLED = re.compile(r"\d[\dOoIl]{1,3}\D{0,4}|#.+[!?]")
@@ -93,7 +93,7 @@ def _copies(headings: Sequence[str]) -> list[int]:
     return [at for at, (before, it) in pairs if it == before and band_in(it)[0] >= SHORTEST]
 
 
-def row_tables(sheet: SourceSheet, micrometres: bool = False) -> list[FoundTable]:
+def row_tables(sheet: SourceSheet, micrometres: bool = False) -> list[Table]:
     grid, chosen = sheet.grid, sheet.header
     if grid.width < FEWEST or chosen == -1:
         return []
@@ -113,7 +113,7 @@ def row_tables(sheet: SourceSheet, micrometres: bool = False) -> list[FoundTable
                 break
     if chosen is not None and chosen not in headers:
         return []
-    tables: list[FoundTable] = []
+    tables: list[Table] = []
     start = 0
     for header, stop in zip(headers, [*list(headers)[1:], len(grid)], strict=False):
         top, columns = header, headers[header][0].columns
@@ -139,7 +139,7 @@ def tables_under(
     rows: Sequence[int],
     all_bands: Sequence[Bands],
     titles: Sequence[str],
-) -> list[FoundTable]:
+) -> list[Table]:
     grid, headings = sheet.grid, sheet.grid.row(header)
     above = grid.row(header - 1 if rows and rows[0] > header else -1)
     copies = [at for at in _copies(headings) if at not in sheet.layout.columns]
@@ -164,17 +164,14 @@ def tables_under(
         records, first = with_roles(records, sheet), bands.columns[0]
         bare = re.sub(r"(?i)nm|[_\s]", "", bands.words)
         words = [bands.words, LETTERS.get(bare, bare), above[first]]
-        words += [grid.cell(header + 1, first) if samples[0] > header + 1 else "", headings[0]]
+        words += [grid.row(header + 1)[first] if samples[0] > header + 1 else "", headings[0]]
         labels = [first_label(words, sheet.label or title_label(titles))] * len(samples)
-        shown = grid.column(bands.columns[len(bands.columns) // 2], samples)
-        values, bad_cells = grid.numbers(samples, bands.columns)
-        faults = {row: fault for (row, _), fault in reversed(bad_cells.items())}
-        faults |= _misshapen(grid, header, samples, bands.columns)
-        heading = f"{bands.words} {above[first]}"
-        curves = curves_of(records, bands.wavelengths, values, labels, faults, shown, heading)
+        cells, heading = np.ix_(samples, bands.columns), f"{bands.words} {above[first]}"
+        faults = _misshapen(grid, header, samples, bands.columns)
+        spectra = Spectra(grid, cells[0], cells[1], bands.wavelengths, labels, heading, (), faults)
         roles = dict.fromkeys(copies, FieldRole.IGNORE)
         roles |= dict.fromkeys(bands.columns, FieldRole.WAVELENGTH)
-        tables.append(FoundTable(records, samples, curves, roles, account))
+        tables.append(Table(records, samples, spectra, roles, account))
     return tables
 
 
@@ -186,7 +183,7 @@ def _check_headings(
     copies = _copies(grid.row(header))
     for at in (at for at in copies if at not in chosen and at - 1 not in chosen):
         if not np.array_equal(grid.values[rows, at - 1], grid.values[rows, at], equal_nan=True):
-            twice = band_in(grid.cell(header, at))[0]
+            twice = band_in(grid.row(header)[at])[0]
             raise UserError(f"{grid.place(header)}: {twice:g} nm is there twice")
     taken = {*chosen, *copies, *(at for bands in all_bands for at in bands.columns)}
     for bands in all_bands:

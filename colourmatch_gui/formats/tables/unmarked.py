@@ -4,21 +4,21 @@ import re
 
 import numpy as np
 
-from colourmatch_gui.arrays import Floats
+from colourmatch_gui.arrays import Floats, runs_of
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.labels import first_label, title_label
 from colourmatch_gui.formats.limits import MOST_CELLS, check_limit
 from colourmatch_gui.formats.options import FieldRole
-from colourmatch_gui.formats.sections import numbers_in, stepped
+from colourmatch_gui.formats.sections import stepped
 from colourmatch_gui.formats.sheets.cells import is_number, number
-from colourmatch_gui.formats.sheets.grid import FEWEST_BANDS
+from colourmatch_gui.formats.sheets.grid import FEWEST_BANDS, Grid
 from colourmatch_gui.formats.tables import headings as known
 from colourmatch_gui.formats.tables.axes import Axis
 from colourmatch_gui.formats.tables.columns import column_tables
-from colourmatch_gui.formats.tables.details import curves_of
-from colourmatch_gui.formats.tables.records import FoundTable, Records, SourceSheet
+from colourmatch_gui.formats.tables.records import Records, SourceSheet
 from colourmatch_gui.formats.tables.roles import with_roles
 from colourmatch_gui.formats.tables.rows import Bands, tables_under
+from colourmatch_gui.formats.tables.table import Spectra, Table
 
 _VALUES = (FieldRole.WAVELENGTH, FieldRole.CURVE)
 
@@ -32,7 +32,7 @@ def values_in_a_curve(sheet: SourceSheet, records: Records | None) -> int:
     return count if count >= FEWEST_BANDS else 0
 
 
-def unmarked_tables(sheet: SourceSheet) -> list[FoundTable]:
+def unmarked_tables(sheet: SourceSheet) -> list[Table]:
     """The block of numbers, on the wavelengths that the user has given."""
     if not (sheet.layout.wavelengths and values_in_a_curve(sheet, None)):
         return []
@@ -52,8 +52,7 @@ def _block(sheet: SourceSheet) -> tuple[range, list[int], bool]:
     finite = np.isfinite(values)
     usual = finite.sum(axis=0) > finite.any(axis=1).sum() / 2
     usual &= [not _is_count(column) and at not in chosen for at, column in enumerate(values.T)]
-    edges = np.flatnonzero(np.diff(np.r_[False, usual, False])).reshape(-1, 2).tolist()
-    longest = max((range(*edge) for edge in edges), key=len, default=range(0))
+    longest = max(runs_of(usual), key=len, default=range(0))
     picked = (at for at, role in chosen.items() if role in _VALUES and at < len(usual))
     columns = sorted({*longest, *picked})
     full = np.flatnonzero(finite[:, columns].sum(axis=1) > len(columns) / 2).tolist()
@@ -87,7 +86,7 @@ def _spread(ends: tuple[float, float], count: int) -> Floats:
     return axis
 
 
-def packed_tables(sheet: SourceSheet, records: Records) -> list[FoundTable]:
+def packed_tables(sheet: SourceSheet, records: Records) -> list[Table]:
     """Rows with a whole curve in one cell, and its first wavelength and its step in others."""
     fields = _packed_fields(sheet, records)[:1]
     starts, steps = records.find(known.FIRST_WAVELENGTH)[:1], records.find(known.STEP)[:1]
@@ -95,29 +94,32 @@ def packed_tables(sheet: SourceSheet, records: Records) -> list[FoundTable]:
         return []
     records.roles.update({fields[0]: FieldRole.CURVE})
     records.roles.update(dict.fromkeys([*starts, *steps], FieldRole.CONDITION))
-    records, curves, faults = with_roles(records, sheet), {}, {}
-    for sample, cell in enumerate(records.cells(fields[0])):
-        place = records.place(sample, fields[0])
+    records, axes, faults = with_roles(records, sheet), {}, {}
+    words = list(map(_words_in, records.cells(fields[0])))
+    for sample in (at for at, each in enumerate(words) if len(each) > 1):
         try:
-            if len(values := numbers_in(_words_in(cell), place)) < 2:
-                continue
             if starts and steps:
                 start, step = (number(records.cells(at)[sample]) for at in (*starts, *steps))
-                curves[sample] = stepped(start, step, len(values), f"{place}: the curve"), values
+                whose = f"{records.place(sample, fields[0])}: the curve"
+                axes[sample] = stepped(start, step, len(words[sample]), whose)
             elif sheet.layout.wavelengths:
-                curves[sample] = _spread(sheet.layout.wavelengths, len(values)), values
+                axes[sample] = _spread(sheet.layout.wavelengths, len(words[sample]))
         except UserError as error:
             faults[sample] = str(error)
-    if not curves:
+    if not axes:
         raise UserError(next(iter(faults.values())))
-    wavelengths = np.unique(np.concatenate([axis for axis, _ in curves.values()]))
-    check_limit(len(records.samples) * len(wavelengths), MOST_CELLS, "cells")
-    matrix = np.full((len(records.samples), len(wavelengths)), np.nan)
-    for sample, (axis, values) in curves.items():
-        matrix[sample, np.searchsorted(wavelengths, axis)] = values
-    labels = [first_label([records.headings[fields[0]]], title_label(records.titles))] * len(matrix)
-    found = curves_of(records, wavelengths, matrix, labels, faults, [""] * len(matrix))
-    return [FoundTable(records, records.samples, found)]
+    wavelengths = np.unique(np.concatenate(list(axes.values())))
+    check_limit(len(words) * len(wavelengths), MOST_CELLS, "cells")
+    # The values get a grid of their own, with a cell each, on the same lines as in the sheet.
+    lines = (sheet.grid.line(records.samples[sample]) - 1 for sample in axes)
+    grid = Grid(zip(lines, map(words.__getitem__, axes), strict=True), sheet.grid.sheet)
+    rows, columns = np.full((2, len(words), len(wavelengths)), -1)
+    for row, (sample, axis) in enumerate(axes.items()):
+        bands = np.searchsorted(wavelengths, axis)
+        rows[sample, bands], columns[sample, bands] = row, range(len(axis))
+    labels = [first_label([records.headings[fields[0]]], title_label(records.titles))] * len(words)
+    spectra = Spectra(grid, rows, columns, wavelengths, labels, faults=faults)
+    return [Table(records, records.samples, spectra)]
 
 
 def _packed_fields(sheet: SourceSheet, records: Records) -> list[int]:

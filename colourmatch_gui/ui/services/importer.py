@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from colourmatch_gui.formats.account import in_lines
@@ -15,7 +15,7 @@ from colourmatch_gui.formats.options import NO_OPTIONS, without_options
 from colourmatch_gui.formats.read import SUFFIXES
 from colourmatch_gui.library.records import Library
 from colourmatch_gui.ui.preview.questions import Answered, preview, settle
-from colourmatch_gui.ui.services.session import Level, Session
+from colourmatch_gui.ui.services.session import Level, Notice, Session
 from colourmatch_gui.ui.services.stand_in import settle_library
 from colourmatch_gui.ui.widgets.files import ask_files, ask_folder
 from colourmatch_gui.ui.widgets.message import show_message
@@ -39,12 +39,15 @@ class _Request(NamedTuple):
 class Importer(QObject):
     """Requests wait their turn, so that a second drop does not cost the first."""
 
+    finished = Signal()
+
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self.runner = TaskRunner(self)
         self._session, self._parent = session, parent
         self._waiting: deque[_Request] = deque()
         self._finishing = False
+        self._history: list[Sequence[Source]] = []  # the sources of each import so far
         self.runner.cancelled.connect(self._waiting.clear)
         self.runner.failed.connect(session.notify)
         session.opened.connect(self.runner.cancel)
@@ -134,7 +137,9 @@ class Importer(QObject):
             if imported.shades:
                 request.done(imported)
             changed = None if session.library is before else session.library
-            self._report(request._replace(instead_of=changed), imported)
+            self._history.append(request.sources)
+            self.finished.emit()
+            self._report(request._replace(instead_of=changed), imported, before)
         finally:
             self._finishing = False
             self._start_next()
@@ -148,7 +153,7 @@ class Importer(QObject):
         if answers:
             self._queue(request._replace(chosen=request.chosen | answers))
 
-    def _report(self, request: _Request, imported: Imported) -> None:
+    def _report(self, request: _Request, imported: Imported, before: Library) -> None:
         """Everything that was not taken, with the way to put it right."""
         problems = [without_options(str(error)) for _, error in imported.problems]
         lines = [*problems, *map(without_options, in_lines(imported.remarks))]
@@ -168,7 +173,29 @@ class Importer(QObject):
             title = "What the import left out or assumed"
             actions["Show all"] = partial(show_message, self._parent, title, "", "\n".join(lines))
         level: Level = "problem" if problems else "warning" if imported.remarks.faults else "info"
-        self._session.notify(text, "warning" if level == "info" and not actions else level, actions)
+        applies = self._while_unchanged() if level == "info" else self._while_unmended(before)
+        level = "warning" if level == "info" and not actions else level
+        self._session.notice.emit(Notice(text, level, actions, applies))
+
+    def _while_unchanged(self) -> Callable[[], bool]:
+        """What was merely not used matters only until the next import or edit."""
+        library, count = self._session.library, len(self._history)
+        return lambda: self._session.library is library and len(self._history) == count
+
+    def _while_unmended(self, before: Library) -> Callable[[], bool]:
+        """A fault matters until its files are read again, or all that they brought is removed."""
+        sources, count = set(self._history[-1]), len(self._history)
+        added = _target_ids(self._session.library) - _target_ids(before)
+
+        def applies() -> bool:
+            removed = added and added.isdisjoint(_target_ids(self._session.library))
+            return not removed and bool(sources.difference(*self._history[count:]))
+
+        return applies
+
+
+def _target_ids(library: Library) -> set[str]:
+    return {target.id for target in library.targets}
 
 
 def _summary(added: int, repeated: int) -> str:

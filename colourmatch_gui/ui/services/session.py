@@ -22,6 +22,7 @@ class Notice(NamedTuple):
     text: str
     level: Level
     actions: dict[str, Callable[[], object]]  # buttons, by their text
+    applies: Callable[[], bool] = lambda: True  # once it does not, it goes away by itself
 
 
 class Session(QObject):

@@ -41,6 +41,12 @@ class NoticeBar(QWidget):
             self.notices = [notice, *(each for each in self.notices if each.text != notice.text)]
             self._rebuild()
 
+    def drop_outdated(self) -> None:
+        current = [each for each in self.notices if each.applies()]
+        if len(current) < len(self.notices):
+            self.notices = current
+            self._rebuild()
+
     def clear(self) -> None:
         self.notices = []
         self.toast.hide()

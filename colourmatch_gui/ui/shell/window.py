@@ -72,6 +72,8 @@ class MainWindow(QMainWindow):
             show = partial(self.show_page, title)
             self.menus.add("View", action(self, title, show, f"Ctrl+{place}"))
         session.notice.connect(self.notices.add)
+        session.changed.connect(self.notices.drop_outdated)
+        self.importer.finished.connect(self.notices.drop_outdated)
         session.page_requested.connect(self.show_page)
         session.import_requested.connect(self.importer.ask_for_files)
         session.opened.connect(self._library_opened)

@@ -43,7 +43,7 @@ def preview_of(file: SourceFile, options: ReadOptions, as_samples: bool) -> Prev
         contents = Contents(file, options)
         preview.sheets = sheet_views(contents)
         given = any(layout.wavelengths for layout in options.layouts.values())
-        if given or not any(table.curves for table in contents.tables):
+        if given or not any(table.spectra for table in contents.tables):
             preview.unmarked_values = contents.unmarked_values()
         preview.outcomes = _samples(contents) if as_samples else _targets(contents)
         preview.remarks = contents.account

@@ -4,9 +4,11 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from colourmatch_gui.formats.contents import Contents
+from colourmatch_gui.formats.labels import MAYBE_REFLECTANCE
 from colourmatch_gui.formats.options import FieldRole, Layout
 from colourmatch_gui.formats.sheets.grid import Grid
-from colourmatch_gui.formats.tables.records import FoundTable, SourceSheet, plain_records
+from colourmatch_gui.formats.tables.records import SourceSheet, plain_records
+from colourmatch_gui.formats.tables.table import Table
 
 
 class SheetView(NamedTuple):
@@ -31,7 +33,7 @@ def sheet_views(contents: Contents) -> list[SheetView]:
     ]
 
 
-def _view(sheet: SourceSheet, tables: list[FoundTable]) -> SheetView:
+def _view(sheet: SourceSheet, tables: list[Table]) -> SheetView:
     layout = sheet.layout
     if not tables:
         header = records.header if (records := plain_records(sheet)) else -1
@@ -43,7 +45,9 @@ def _view(sheet: SourceSheet, tables: list[FoundTable]) -> SheetView:
         records = table.records
         if records.sideways:
             rows |= records.roles
-            columns |= dict.fromkeys(records.samples, FieldRole.CURVE)
+            for at, curve in zip(records.samples, table.curves, strict=True):
+                is_sample = curve.label.quantity in MAYBE_REFLECTANCE
+                columns[at] = FieldRole.CURVE if is_sample else FieldRole.IGNORE
         else:
             columns |= records.roles
         columns |= table.columns

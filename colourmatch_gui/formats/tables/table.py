@@ -1,14 +1,19 @@
-"""What a table says about each curve: its name, unit, conditions, backing, date and the like."""
+"""A table whose layout is known, and the one way in which its curves are read."""
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import partial
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from colourmatch_gui.arrays import Floats
-from colourmatch_gui.formats.curves import Curves
+from colourmatch_gui.arrays import Floats, Indices
+from colourmatch_gui.formats.account import Remark
+from colourmatch_gui.formats.curves import Curve
 from colourmatch_gui.formats.labels import (
+    UNLABELLED,
     Label,
     Quantity,
     backing_in,
@@ -19,9 +24,10 @@ from colourmatch_gui.formats.labels import (
 )
 from colourmatch_gui.formats.options import FieldRole, Scale
 from colourmatch_gui.formats.sheets.cells import dates, is_missing, number, quoted
+from colourmatch_gui.formats.sheets.grid import Grid
 from colourmatch_gui.formats.tables import headings as known
 from colourmatch_gui.formats.tables.records import Records
-from colourmatch_gui.spectra.reading import FILM_WEIGHTS, MeasuringConditions
+from colourmatch_gui.spectra.reading import FILM_WEIGHTS, MeasuringConditions, Reading
 
 _SPECULAR_SUFFIX = re.compile(r"[ _(\[/-](SC[IE])[)\]]?$")
 _UNNAMED_SHEET = re.compile(r"(?i)sheet|tabelle|feuil|hoja|foglio|工作表|data|spectr|result")
@@ -29,50 +35,73 @@ _NO_BACKING = re.compile(r"(?i)(self|substrate|opaque|folded|unknown|no\b).*|")
 _TICK = re.compile(r"(?i)y(es)?|true|ok|1|[x*✓✔]")
 
 
-def curves_of(
-    records: Records,
-    wavelengths: Floats,
-    values: Floats,
-    labels: Sequence[Label],
-    faults: Mapping[int, str],
-    shown: Sequence[str],
-    words: str = "",
-    names: Sequence[str] = (),
-) -> Curves:
-    """These samples' curves. `shown` is a cell of each; `words` head the values."""
-    names = names or _names(records)
-    labels = _labels(records, labels, shown, names)
-    if scale := _scale_by_lightness(records, wavelengths, values):
-        labels = [label._replace(scale=scale) for label in labels]
-    if list(names) == [""]:
-        sheet = records.grid.sheet
-        unnamed = _UNNAMED_SHEET.match(sheet) or label_in(sheet).quantity
-        title = _in_titles(records, "name|title|sample(?: name| id)?")
-        names = [title or ("" if unnamed else sheet)]
-    stamps, times = records.stated(FieldRole.DATE), records.condition(known.TIME)
-    if stamps and times:
-        stamps = [
-            day and f"{day.removesuffix(' 00:00:00')} {time}".strip()
-            for day, time in zip(stamps, times, strict=True)
+class Spectra(NamedTuple):
+    """Which cell holds each sample's value at each wavelength. Every layout comes down to this."""
+
+    grid: Grid
+    rows: Indices  # which broadcast with `columns` to (samples, wavelengths); -1 for no cell
+    columns: Indices
+    wavelengths: Floats
+    labels: Sequence[Label]  # for each sample, as the headings and titles give it
+    words: str = ""  # that head the values
+    names: Sequence[str] = ()  # where they are not those of the records
+    faults: Mapping[int, str] = {}  # of samples that do not fit the layout
+
+
+@dataclass(frozen=True)
+class Table:
+    records: Records
+    rows: Sequence[int]  # of the grid, that hold its values
+    spectra: Spectra | None = None
+    columns: Mapping[int, FieldRole] = field(default_factory=dict)  # of wavelengths and curves
+    remarks: Sequence[Remark] = ()
+
+    @cached_property
+    def curves(self) -> list[Curve]:
+        """One for each sample, with all that is said of it. Without spectra they are empty."""
+        records, spectra, count = self.records, self.spectra, len(self.records.samples)
+        names, words = _names(records, spectra), spectra.words if spectra else ""
+        backings, odd_backings = backings_of(records)
+        films, odd_films = _films(records)
+        faults = odd_backings | odd_films
+        wavelengths = spectra.wavelengths if spectra else np.empty(0)
+        values: Floats = np.empty((count, 0))
+        labels = [UNLABELLED] * count
+        if spectra:
+            rows, columns = np.broadcast_arrays(spectra.rows, spectra.columns)
+            values, bad_cells = spectra.grid.curves(rows, columns)
+            middle = len(wavelengths) // 2
+            shown = spectra.grid.cells(rows[:, middle], columns[:, middle])
+            labels = _labels(records, spectra.labels, shown, names)
+            if scale := _scale_by_lightness(records, wavelengths, values):
+                labels = [label._replace(scale=scale) for label in labels]
+            faults |= bad_cells | dict(spectra.faults)
+        readings = map(
+            Reading,
+            names,
+            [wavelengths] * count,
+            values,
+            _conditions(records, words, names),
+            backings,
+            records.stated(FieldRole.STANDARD) or [""] * count,
+            _dates(records) or dates([_in_titles(records, "created|date")]) * count,
+            records.stated(FieldRole.SUBSTRATE) or [""] * count,
+            _approvals(records) or [False] * count,
+            films,
+        )
+        place = records.grid.column_place if records.sideways else records.grid.place
+        table, filled = (records.grid, records.header, words), np.isfinite(values).sum(axis=1) > 0
+        return [
+            Curve(reading, labels[at], place(sample), table, bool(filled[at]), faults.get(at, ""))
+            for at, (sample, reading) in enumerate(zip(records.samples, readings, strict=True))
         ]
-    backings, unknown_backings = backings_of(records)
-    films, odd_films = films_of(records)
-    return Curves(
-        wavelengths,
-        values,
-        names,
-        labels,
-        partial(_place_of_curve, records),
-        _conditions(records, words, names),
-        backings,
-        records.stated(FieldRole.STANDARD),
-        dates(stamps) or dates([_in_titles(records, "created|date")]) * len(names),
-        records.stated(FieldRole.SUBSTRATE),
-        _approvals(records),
-        films,
-        table=(id(records.grid), records.header, words),
-        faults={**unknown_backings, **odd_films, **faults},
-    )
+
+
+def _dates(records: Records) -> list[datetime | None]:
+    days, times = records.stated(FieldRole.DATE), records.condition(known.TIME)
+    if days and times:
+        days = [day and f"{day} {time}".strip() for day, time in zip(days, times, strict=True)]
+    return dates(days)
 
 
 def backings_of(records: Records) -> tuple[list[str], dict[int, str]]:
@@ -89,7 +118,7 @@ def backings_of(records: Records) -> tuple[list[str], dict[int, str]]:
     return [meant[cell] for cell in cells], faults
 
 
-def films_of(records: Records) -> tuple[list[float | None], dict[int, str]]:
+def _films(records: Records) -> tuple[list[float | None], dict[int, str]]:
     """Each sample's film weight, and the faults of those that cannot be a percentage."""
     films: list[float | None] = [None] * len(records.samples)
     faults, (least, most) = {}, FILM_WEIGHTS
@@ -104,13 +133,18 @@ def films_of(records: Records) -> tuple[list[float | None], dict[int, str]]:
     return films, faults
 
 
-def _names(records: Records) -> list[str]:
-    """A sample with no name of its own goes by its standard, its recipe or its dye."""
+def _names(records: Records, spectra: Spectra | None) -> list[str]:
+    """A sample with no name of its own goes by its standard, recipe or dye, or else by a title."""
     names = records.names
     for role in (FieldRole.STANDARD, FieldRole.RECIPE, FieldRole.DYE):
         if others := records.stated(role):
             names = [name or other for name, other in zip(names, others, strict=True)]
-    return names
+    names = list(spectra.names) if spectra and spectra.names else names
+    if names != [""]:
+        return names
+    sheet = records.grid.sheet
+    unnamed = _UNNAMED_SHEET.match(sheet) or label_in(sheet).quantity
+    return [_in_titles(records, "name|title|sample(?: name| id)?") or ("" if unnamed else sheet)]
 
 
 def _labels(
@@ -140,11 +174,6 @@ def _approvals(records: Records) -> list[bool]:
         bool(known.APPROVED.match(known.plain(cell)) or (ticked and _TICK.fullmatch(cell)))
         for cell in cells
     ]
-
-
-def _place_of_curve(records: Records, sample: int) -> str:
-    at = records.samples[sample]
-    return records.grid.column_place(at) if records.sideways else records.grid.place(at)
 
 
 def _in_titles(records: Records, key: str) -> str:
@@ -183,9 +212,7 @@ def _scale_by_lightness(records: Records, wavelengths: Floats, values: Floats) -
     green = values[:50, (wavelengths >= 500) & (wavelengths <= 620)]
     if not (letters.keys() >= {"l", "a"} and green.size):
         return None
-    lightness = np.array([number(cell) for cell in records.cells(letters["l"])[:50]]).clip(
-        0.01, 200
-    )
+    lightness = np.array(list(map(number, records.cells(letters["l"])[:50]))).clip(0.01, 200)
     luminance = np.where(lightness > 8, ((lightness + 16) / 116) ** 3, lightness / 903.3)
     ratios = green.clip(0, 1e6).mean(axis=1) / luminance
     ratios = ratios[np.isfinite(ratios)]
