@@ -2,7 +2,9 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from dataclasses import replace
+from io import StringIO
 from typing import Any, NamedTuple
 
 from colourmatch_gui.cli.output import json_of, print_json, print_table, say
@@ -85,17 +87,31 @@ def outcome_of(
     return Outcome(matcher, match, best, more, sheet, smallest)
 
 
-def show_matches(given: Namespace, matcher: Matcher, outcomes: Sequence[Outcome]) -> None:
+class Report(NamedTuple):
+    """An outcome as it is printed, which is light enough to come from another process."""
+
+    best: Recommendation
+    shown: dict[str, Any] | str  # its JSON or its text
+
+    @classmethod
+    def of(cls, outcome: Outcome, usual: Matcher, as_json: bool) -> "Report":
+        if as_json:
+            return cls(outcome.best.lightened, _match(outcome))
+        with redirect_stdout(StringIO()) as text:
+            _print_match(outcome, usual)
+        return cls(outcome.best.lightened, text.getvalue())
+
+
+def show_matches(given: Namespace, matcher: Matcher, reports: Sequence[Report]) -> None:
     library = matcher.library
     if given.out:
-        write_recipes(given.out, library, [each.best for each in outcomes])
+        write_recipes(given.out, library, [each.best for each in reports])
     if given.json:
-        print_json([_match(each) for each in outcomes])
+        print_json([each.shown for each in reports])
         return
     terms = f"{matcher.kind.label}, {library.settings.profile.summary}"
     say(f"{library.settings.name}: {terms}. {heading_for(matcher)}".strip())
-    for outcome in outcomes:
-        _print_match(outcome, matcher)
+    print(*(each.shown for each in reports), sep="", end="")
 
 
 def _match(outcome: Outcome) -> dict[str, Any]:

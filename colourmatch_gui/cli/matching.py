@@ -1,8 +1,11 @@
 """The commands that use a library's models: `predict`, `match` and `correct`."""
 
 from argparse import Namespace
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 from colourmatch_gui.cli import options, reading
 from colourmatch_gui.cli.matcher_options import add_models, add_steering, chosen_matcher, for_job
@@ -11,8 +14,16 @@ from colourmatch_gui.cli.output import about, json_of, progress
 from colourmatch_gui.cli.weighing import add_bench, chosen_bench
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.write import SPECTRA_SUFFIXES, TABLE_SUFFIXES
+from colourmatch_gui.library.bench import Bench
 from colourmatch_gui.library.records import Library, Steering, Target
 from colourmatch_gui.workflows.shades.book import job_for
+
+if TYPE_CHECKING:
+    from colourmatch_gui.cli.match_output import Report
+    from colourmatch_gui.matching.correction import Corrector
+    from colourmatch_gui.matching.matcher import Matcher
+
+Item = TypeVar("Item")
 
 
 def add_commands(commands: options.Commands) -> None:
@@ -66,7 +77,8 @@ def predict(given: Namespace) -> None:
 
 def match(given: Namespace) -> int:
     """Name the likely dyes and find recipes for each target."""
-    from colourmatch_gui.cli.match_output import outcome_of, show_matches
+    from colourmatch_gui.cli.match_output import show_matches
+    from colourmatch_gui.workflows.shades.standing import for_another_process
 
     matcher = chosen_matcher(given)
     targets, status = options.read_targets(given.targets, given, matcher.library.settings.profile)
@@ -76,15 +88,37 @@ def match(given: Namespace) -> int:
         with about(given.leftover):
             buckets = buckets_in(matcher, given.leftover, reading.read_options(given))
         matcher = replace(matcher, buckets=tuple(buckets))
-    outcomes = []
-    for target in targets:
-        job = _job_in_book(given, matcher.library, target)
-        own = for_job(given, matcher, job or target, targets)
-        outcomes.append(outcome_of(own, job or target, None, bool(job)))
-        progress(len(outcomes) / len(targets))
+    jobs = [(_job_in_book(given, matcher.library, each), each) for each in targets]
+    lean = for_another_process(matcher, matcher.library, [job for job, _ in jobs if job])[0]
+    lean = replace(lean, solves_dye_sets=given.json)
+    asked = Namespace(opacity=given.opacity, film=given.film, json=given.json)
+    reports = _on_every_core(partial(_matched, asked, lean, targets), jobs)
     options.confirm_library(given)
-    show_matches(given, matcher, outcomes)
+    show_matches(given, matcher, reports)
     return status
+
+
+def _matched(
+    given: Namespace, matcher: "Matcher", targets: list[Target], pair: tuple[Target | None, Target]
+) -> "Report":
+    from colourmatch_gui.cli.match_output import Report, outcome_of
+
+    job, target = pair
+    own = for_job(given, matcher, job or target, targets)
+    return Report.of(outcome_of(own, job or target, None, bool(job)), matcher, given.json)
+
+
+def _on_every_core(work: Callable[[Item], "Report"], items: Sequence[Item]) -> list["Report"]:
+    from colourmatch_gui.workflows.subprocess_work import share_out
+
+    reports: dict[int, Report] = {}
+
+    def hear(at: int, report: "Report") -> None:
+        reports[at] = report
+        progress(len(reports) / len(items))
+
+    share_out(work, items, hear, here=True)
+    return [reports[at] for at in range(len(items))]
 
 
 def _job_in_book(given: Namespace, library: Library, target: Target) -> Target | None:
@@ -103,11 +137,12 @@ def _job_in_book(given: Namespace, library: Library, target: Target) -> Target |
 
 def correct(given: Namespace) -> int:
     """Give the next recipe for each target, from its measured trials."""
-    from colourmatch_gui.cli.match_output import outcome_of, show_matches
+    from colourmatch_gui.cli.match_output import show_matches
     from colourmatch_gui.weighing.additions import addition_kind
     from colourmatch_gui.weighing.batches import batch_size
     from colourmatch_gui.workflows.importing.recipe_tables import amounts_in, trials_by_target
     from colourmatch_gui.workflows.shades.recording import corrector_from
+    from colourmatch_gui.workflows.shades.standing import for_another_process
 
     matcher, bench = chosen_matcher(given), None
     library, vessel = matcher.library, None
@@ -120,22 +155,33 @@ def correct(given: Namespace) -> int:
         vessel = batch_size(given.vessel, kind) if given.vessel else None
     targets, status = options.read_targets([given.targets], given, library.settings.profile)
     table = reading.recipes_in(given.trials, given, library)
+    lean = for_another_process(matcher, library, [])[0]
     with about(given.trials):
         amounts = amounts_in(matcher, table)
         trials = trials_by_target(targets, table, given.backing)
         correctors = [
             corrector_from(
-                for_job(given, matcher, target, targets),
+                for_job(given, lean, target, targets),
                 target,
                 amounts[rows],
                 [table.readings[at] for at in rows],
             )
             for target, rows in trials.items()
         ]
-    outcomes = [
-        outcome_of(it, target, bench, vessel=vessel)
-        for it, target in zip(correctors, trials, strict=True)
-    ]
+    work = partial(_corrected, lean, bench, vessel, given.json)
+    reports = _on_every_core(work, list(zip(correctors, trials, strict=True)))
     options.confirm_library(given)
-    show_matches(given, matcher, outcomes)
+    show_matches(given, matcher, reports)
     return status
+
+
+def _corrected(
+    usual: "Matcher",
+    bench: Bench | None,
+    vessel: float | None,
+    as_json: bool,
+    job: tuple["Corrector", Target],
+) -> "Report":
+    from colourmatch_gui.cli.match_output import Report, outcome_of
+
+    return Report.of(outcome_of(*job, bench, vessel=vessel), usual, as_json)

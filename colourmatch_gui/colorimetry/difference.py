@@ -17,7 +17,6 @@ _UNDYED = 1e-3
 def delta_e(standard: Floats, batch: Floats, formula: Formula) -> Floats:
     """The difference between Labs (..., 3), which broadcast against each other."""
     formulae = colour_science().difference
-    standard, batch = np.broadcast_arrays(standard, batch)
     # Between equal colours, rounding can leave a square a hair below zero.
     with np.errstate(invalid="ignore"):
         if formula is Formula.CIE76:

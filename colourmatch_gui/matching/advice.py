@@ -1,11 +1,12 @@
 """What to bear in mind about a match, in a colourist's words."""
 
+from functools import partial
 from itertools import combinations
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from colourmatch_gui.arrays import Floats
+from colourmatch_gui.arrays import Flags, Floats
 from colourmatch_gui.colorimetry.profile import light_label
 from colourmatch_gui.library.amounts import recipe_in_words
 from colourmatch_gui.matching.assessment import Recipe
@@ -149,7 +150,12 @@ def _past_their_samples(matcher: Matcher, amounts: Floats) -> list[int]:
     return list(np.flatnonzero(space.is_colour & (amounts > (1 + _ROUNDING) * space.most)))
 
 
-def recipe_cautions(matcher: Matcher, amounts: Floats) -> list[str]:
+def recipe_cautions(matcher: Matcher, recipes: Floats) -> list[list[str]]:
+    """For each row of amounts."""
+    return list(map(partial(_cautions, matcher), recipes, _on_plateau(matcher, recipes)))
+
+
+def _cautions(matcher: Matcher, amounts: Floats, on_plateau: Flags) -> list[str]:
     colorants, unit = matcher.library.colorants, matcher.library.settings.unit
     space, cautions = matcher.measured_space, []
     if beyond := beyond_the_samples(matcher, amounts):
@@ -161,11 +167,7 @@ def recipe_cautions(matcher: Matcher, amounts: Floats) -> list[str]:
     if len(untinted := np.flatnonzero(matcher.experience.untinted & (amounts > 0))):
         names = ", ".join(colorants[at].name for at in untinted.tolist())
         cautions.append(f"{NO_TINT}: {names}. {PLAN_TINTS}")
-    spent = [
-        colorants[at].name
-        for at in np.flatnonzero((amounts > 0) & space.is_colour).tolist()
-        if _gain_in_depth(matcher, at, amounts[at]) < _PLATEAU
-    ]
+    spent = [colorants[at].name for at in np.flatnonzero(on_plateau).tolist()]
     # With no base to give way to it, a colorant alone is the whole recipe at any amount.
     if spent and not (space.total and space.filler is None):
         state = "are on their plateaus" if len(spent) > 1 else "is on its plateau"
@@ -178,14 +180,17 @@ def why_no_chance(matcher: Matcher, recipe: Recipe) -> str:
     return f"The chance of passing is unknown: {why}."
 
 
-def _gain_in_depth(matcher: Matcher, colorant: int, amount: float) -> float:
-    alone = np.zeros((3, len(matcher.library.colorants)))
-    alone[1:, colorant] = amount / 1.1, amount
-    undyed, *dyed = k_over_s(
-        matcher.theory.predict(matcher.measured_space.with_usual_ground(alone))
-    )
-    weaker, stronger = np.maximum(np.array(dyed) - undyed, 1e-9)[:, np.argmax(dyed[1] - undyed)]
-    return float(np.log(stronger / weaker) / np.log(1.1))
+def _on_plateau(matcher: Matcher, recipes: Floats) -> Flags:
+    """Whether a tenth less of each colour, on its own, would be nearly as deep at its peak."""
+    space = matcher.measured_space
+    held = (recipes > 0) & space.is_colour
+    alone = np.eye(held.shape[1])[np.nonzero(held)[1]] * recipes[held][:, None]
+    ladder = space.with_usual_ground(np.multiply.outer([0, 1 / 1.1, 1], alone))
+    undyed, *dyed = k_over_s(matcher.theory.predict(ladder))
+    depths = np.maximum(np.array(dyed) - undyed, 1e-9)
+    weaker, stronger = depths[:, np.arange(len(alone)), depths[1].argmax(axis=1)]
+    held[np.nonzero(held)] = np.log(stronger / weaker) / np.log(1.1) < _PLATEAU
+    return held
 
 
 def check_mixtures(matcher: Matcher, recipe: Recipe) -> list[str]:
@@ -226,6 +231,6 @@ def backing_of(matcher: Matcher) -> str:
 
 
 def model_note(matcher: Matcher) -> str:
-    if matcher.kind is not ModelKind.KM and not (matcher.samples.colour_count > 1).any():
+    if matcher.kind is not ModelKind.KM and not matcher.experience.habits.has_mixtures:
         return "With no measured mixtures, the network has nothing to learn about mixing."
     return ""

@@ -49,9 +49,9 @@ class Recipe:
     usage: Usage | None  # None unless the library is a mill's history
     # The ΔE under the main light that half of its makings should come within, and nine in ten.
     expected: float
-    likely_worst: float | None
-    chance: float | None  # of passing first time; None where nothing can vouch for one
-    likely_curves: Callable[[], Floats] | None  # too large to keep for hundreds of targets
+    likely_worst: float | None = None
+    chance: float | None = None  # of passing first time; None where nothing can vouch for one
+    likely_curves: Callable[[], Floats] | None = None  # too large to keep for hundreds of targets
     unusual: float = 0.0  # how far its white is from the library's practice, in tolerances
     backed: Floats | None = None  # a film's curves over white and over black
     least_opacity: float | None = None  # that was asked for
@@ -114,7 +114,7 @@ class Recipe:
             return None
         return float(metamerism(self.standard.labs, self.labs, self.standard.profile.formula).max())
 
-    @property
+    @cached_property
     def failing_lights(self) -> list[str]:
         limits = zip(self.delta_e.items(), self.standard.tolerances, strict=False)
         return [light for (light, difference), limit in limits if difference > limit]
@@ -162,27 +162,26 @@ class Assessor:
 
     def untested(self, amounts: Floats) -> bool:
         """Whether it is a mixture, in a library that has none."""
-        return self._colours_in(amounts) > 1 and not self._has_mixtures
+        return not self.habits.has_mixtures and self._colours_in(amounts) > 1
 
     def assess(self, standard: Standard, amounts: Floats, curves: Floats) -> list[Recipe]:
+        return self.with_odds(self.predicted(standard, amounts, curves))
+
+    def predicted(self, standard: Standard, amounts: Floats, curves: Floats) -> list[Recipe]:
+        """Without their odds, which take far longer than all the rest."""
         labs, differences = to_labs(curves, standard.profile), standard.delta_e(curves)
         indices, fits = _metamerism(standard, labs), None
         if standard.curve is not None:
             fits = np.sqrt(np.mean((curves - standard.curve) ** 2, axis=1))
         costs = np.where(amounts > 0, amounts * self.prices, 0).sum(axis=1)
-        likely = partial(self.makings.likely_curves, gloss_doubt=standard.gloss_doubt)
-        missed, passes = _judged(standard, likely(amounts, curves))
-        expected, worst = np.quantile(missed, (0.5, 0.9), axis=1)
         usages: list[Usage | None] = [None] * len(amounts)
         if self.habits.is_history:
             like = curves[differences[:, 0].argmin()] if standard.curve is None else standard.curve
             usages = [*self.habits.usage(self.habits.likeness(like[None])[0], amounts)]
         unusual = np.linalg.norm(self.white(self.model, amounts), axis=1)
         backed = over_both(self.model, amounts, self.makings.conditions) if self.is_film else None
-
-        def recipe(at: int) -> Recipe:
-            known = not self.why_no_chance(standard, amounts[at])
-            return Recipe(
+        return [
+            Recipe(
                 standard,
                 amounts[at],
                 self._colours_in(amounts[at]),
@@ -193,23 +192,44 @@ class Assessor:
                 None if fits is None else float(fits[at]),
                 None if np.isnan(costs[at]) else float(costs[at]),
                 usages[at],
-                float(expected[at]),
-                float(worst[at]) if known else None,
-                float(passes[at].mean()) if known else None,
-                (lambda: likely(amounts[at, None], curves[at, None])[0]) if known else None,
-                float(unusual[at]),
-                None if backed is None else backed[:, at],
-                self.least_opacity,
+                expected=float(differences[at, 0]),
+                unusual=float(unusual[at]),
+                backed=None if backed is None else backed[:, at],
+                least_opacity=self.least_opacity,
+            )
+            for at in range(len(amounts))
+        ]
+
+    def with_odds(self, recipes: list[Recipe]) -> list[Recipe]:
+        """For recipes of one standard."""
+        if not recipes:
+            return []
+        standard = recipes[0].standard
+        amounts = np.array([each.amounts for each in recipes])
+        curves = np.array([each.curve for each in recipes])
+        likely = partial(self.makings.likely_curves, gloss_doubt=standard.gloss_doubt)
+        missed, passes = _judged(standard, likely(amounts, curves))
+        expected, worst = np.quantile(missed, (0.5, 0.9), axis=1).tolist()
+
+        def with_own(at: int, recipe: Recipe) -> Recipe:
+            if self.why_no_chance(standard, recipe.amounts):
+                return replace(recipe, expected=expected[at])
+            return replace(
+                recipe,
+                expected=expected[at],
+                likely_worst=worst[at],
+                chance=float(passes[at].mean()),
+                likely_curves=lambda: likely(amounts[at, None], curves[at, None])[0],
             )
 
-        return list(map(recipe, range(len(amounts))))
+        return [with_own(*each) for each in enumerate(recipes)]
 
     def _colours_in(self, amounts: Floats) -> int:
-        return int(np.count_nonzero(amounts[self.habits.uses.is_colour]))
+        return int(np.count_nonzero(amounts[self._is_colour]))
 
     @cached_property
-    def _has_mixtures(self) -> bool:
-        return bool((self.habits.uses.colour_count > 1).any())
+    def _is_colour(self) -> Flags:
+        return self.habits.uses.is_colour
 
 
 def _metamerism(standard: Standard, labs: Floats) -> Floats | None:

@@ -35,6 +35,8 @@ RECIPES_LISTED, _PAIRS_LISTED = 12, 12
 # Sets less likely than this count among "other dyes", bar the first few.
 _LEAST_LISTED, _ALWAYS_LISTED = 0.005, 3
 _HABITS_TRIED = 30
+# Besides the best of each set, so many of the best recipes as predicted are given their odds.
+_CONTENDERS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +71,7 @@ class Matcher:
     kind: ModelKind
     conditions: Conditions
     buckets: tuple[Bucket, ...] = ()  # to use as much of as will pass
+    solves_dye_sets: bool = True  # without a recipe for each likely set, a match is quicker
     _others: dict[object, "Matcher"] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -164,14 +167,14 @@ class Matcher:
 
     def assess(self, standard: Standard, amounts: Floats) -> list[Recipe]:
         """What to expect of each row of amounts."""
-        return self.assessor.assess(standard, amounts, self.model(self.kind).predict(amounts))
+        return self.assessor.with_odds(self._predicted(standard, amounts))
 
     def recipes(self, standard: Standard) -> list[Recipe]:
         """Best first, less those so far behind the best that nobody would weigh them."""
         space = self.solver.space
         prices = prices_for_cheapest(space, self.library.colorants, self.steering)
-        most, habitual = self.steering.most_colorants, self._habitual(standard)
-        found = search(standard, self.solver, most, habitual, prices)
+        most = self.steering.most_colorants
+        found = search(standard, self.solver, most, *self._past_recipes(standard), prices)
         if not len(found := found[space.admits(found)]):
             raise UserError(
                 f"Recipes must total {space.total:g}, "
@@ -179,11 +182,14 @@ class Matcher:
                 if space.total
                 else "The required colorants take more than their fastness allows"
             )
-        assessed = self.assess(standard, found)
+        assessed = self._predicted(standard, found)
         clear = [each for each in assessed if not each.amounts[list(space.optional)].any()]
         if any(each.passes for each in clear):
             assessed = clear
-        best, *others = best_of_each_set(assessed, space.is_colour, prices)
+        contenders = best_of_each_set(assessed, space.is_colour, prices)[:RECIPES_LISTED]
+        contenders += sorted(assessed, key=penalty)[:_CONTENDERS]
+        contenders = self.assessor.with_odds(list(dict.fromkeys(contenders)))
+        best, *others = best_of_each_set(contenders, space.is_colour, prices)
         limit = 2 * max(best.differences[0], standard.tolerances[0])
         others = [each for each in others if each.colours and each.differences[0] <= limit]
         recipes = [best, *others]
@@ -250,16 +256,21 @@ class Matcher:
             self.steering.opacity,
         )
 
-    def _habitual(self, standard: Standard) -> Floats:
-        """Past recipes for shades like this one, each with another set of dyes."""
-        habits = self.experience.habits
-        if not habits.is_history:
-            return habits.uses.amounts[:0]
-        curve = standard.curve
+    def _predicted(self, standard: Standard, amounts: Floats) -> list[Recipe]:
+        return self.assessor.predicted(standard, amounts, self.model(self.kind).predict(amounts))
+
+    def _past_recipes(self, standard: Standard) -> tuple[Floats, Floats]:
+        """That of the likest sample; and a mill's for such shades, each with other dyes."""
+        habits, curve = self.experience.habits, standard.curve
         if curve is None:
             curve = habits.uses.curves[standard.delta_e(habits.uses.curves)[:, 0].argmin()]
-        likeness, allowed = habits.likeness(curve[None])[0], self.allows(habits.uses.present)
-        return habits.uses.amounts[habits.likeliest(likeness, _HABITS_TRIED, allowed)]
+        likeness, past = habits.likeness(curve[None])[0], habits.uses.amounts
+        rows = habits.likeliest(likeness, _HABITS_TRIED * habits.is_history, self._allowed_uses)
+        return past[likeness.argmax()], past[rows]
+
+    @cached_property
+    def _allowed_uses(self) -> Flags:
+        return self.allows(self.experience.habits.uses.present)
 
     def _name_dyes(
         self, standard: Standard, curves: Floats
@@ -272,14 +283,10 @@ class Matcher:
         likeliest = order[: max(int(np.sum(odds[order] >= _LEAST_LISTED)), _ALWAYS_LISTED)]
         pairs = order[sets[order].sum(axis=1) == 2][:_PAIRS_LISTED]
         wanted = np.union1d(likeliest, pairs)
-        wanted = wanted[self.allows(sets[wanted])]
-        recipes = dict(
-            zip(
-                wanted.tolist(),
-                self._best_with(standard, sets[wanted], evidence.amounts[0, wanted]),
-                strict=True,
-            )
-        )
+        wanted = wanted[self.allows(sets[wanted]) & self.solves_dye_sets]
+        found = self._best_with(standard, sets[wanted], evidence.amounts[0, wanted])
+        offered = {at: recipe for at, recipe in zip(wanted.tolist(), found, strict=True) if recipe}
+        recipes = dict(zip(offered, self.assessor.with_odds([*offered.values()]), strict=True))
 
         def listed(places: Indices) -> tuple[DyeSet, ...]:
             return tuple(
@@ -290,17 +297,19 @@ class Matcher:
         return listed(likeliest), listed(pairs)
 
     def _best_with(self, standard: Standard, sets: Flags, start: Floats) -> list[Recipe | None]:
+        """As predicted. None where a set's best recipe may not be offered."""
         if not len(sets):
             return []
         space = self.solver.space
-        solved = self.assess(standard, refine(standard, self.solver, space.varying(sets), start))
-        best = (min(solved[at :: len(sets)], key=penalty) for at in range(len(sets)))
+        found = refine(standard, self.solver, space.varying(sets), start)
+        solved, admitted = self._predicted(standard, found), space.admits(found)
+        rows = np.arange(len(found)).reshape(-1, len(sets)).T.tolist()
+        best = (min(own, key=lambda at: penalty(solved[at])) for own in rows)
 
-        def is_offered(recipe: Recipe) -> bool:
-            shunned = recipe.usage and recipe.usage.is_shunned and not len(space.required)
-            return bool(space.admits(recipe.amounts[None])[0]) and not shunned
+        def is_shunned(recipe: Recipe) -> bool:
+            return bool(recipe.usage and recipe.usage.is_shunned and not len(space.required))
 
-        return [recipe if is_offered(recipe) else None for recipe in best]
+        return [solved[at] if admitted[at] and not is_shunned(solved[at]) else None for at in best]
 
     def _blocking(self, nearest: Recipe) -> tuple[str, ...]:
         """Each limit is lifted in turn, and tried on the nearest recipe and the unsteered one."""

@@ -2,6 +2,8 @@
 
 from math import inf
 
+import numpy as np
+
 from colourmatch_gui.arrays import Flags, Floats
 from colourmatch_gui.matching.assessment import Recipe
 
@@ -57,9 +59,11 @@ def best_of_each_set(
     # What the mill shuns remains only where the steering leaves no other mixture.
     usual = [each for each in recipes if not (each.usage and each.usage.is_shunned)]
     recipes = usual if any(each.colours > 1 for each in usual) else recipes
-    kept: list[Recipe] = []
-    for recipe in sorted(recipes, key=order):
-        unused = (recipe.amounts == 0) & is_colour
-        if all(better.amounts[unused].any() for better in kept):
-            kept.append(recipe)
-    return kept
+    recipes = sorted(recipes, key=order)
+    held = np.array([each.amounts > 0 for each in recipes]) & is_colour
+    holds_more = np.asarray((held[:, None] & ~held).any(axis=2)).tolist()
+    kept: list[int] = []
+    for at in range(len(recipes)):
+        if all(holds_more[better][at] for better in kept):
+            kept.append(at)
+    return [recipes[at] for at in kept]

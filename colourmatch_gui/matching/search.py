@@ -9,7 +9,7 @@ from colourmatch_gui.matching.standard import Standard
 from colourmatch_gui.matching.terms import Thrift, UsualWhite
 from colourmatch_gui.models.recipe_space import RecipeSpace
 from colourmatch_gui.models.screening import Screen, fit_all_colorants
-from colourmatch_gui.models.solver import Solver, Term
+from colourmatch_gui.models.solver import ROUGHLY, Solver, Term
 
 # How much the other lights count: to be on shade under the main light, or to pass under all.
 ON_SHADE, BALANCED, _SCREENING = 0.08, 0.8, 0.3
@@ -28,17 +28,19 @@ def search(
     standard: Standard,
     solver: Solver,
     most_colours: int,
+    likest: Floats,
     habitual: Floats,
     prices: Floats | None = None,
 ) -> Floats:
     """The most promising amounts: screened linearly, solved by KM, refined by the model.
 
-    The colours of the `habitual` recipes are tried, whatever the screening makes of them.
+    The screening starts from the `likest` sample's recipe. The colours of the `habitual` recipes
+    are tried, whatever it makes of them.
     Given `prices`, cheap sets are carried through each stage beside the close ones.
     """
     space, rough = solver.space, replace(solver, model=solver.guide)
     anchored, loose = standard.misfit(np.full(1, _SCREENING)), replace(rough, space=space.loosened)
-    (screen,) = Screen.about(loose, anchored, fit_all_colorants(loose, anchored))
+    (screen,) = Screen.about(loose, anchored, fit_all_colorants(loose, anchored, likest[None]))
     groups = space.by_group()
     screened = [
         _screened(replace(screen, space=group), size, _SOLVED_BY_KM // len(groups) + 1, prices)
@@ -47,7 +49,8 @@ def search(
     ]
     chosen = np.vstack([space.varying(habitual > 0), *(space.choose(it) for it, _ in screened)])
     start = np.vstack([habitual, *(amounts for _, amounts in screened)])
-    solved = rough.solve(standard.misfit(np.full(len(chosen), _SCREENING)), chosen, start, steps=8)
+    misfit = standard.misfit(np.full(len(chosen), _SCREENING))
+    solved = rough.solve(misfit, chosen, start, 4, ROUGHLY)
 
     used, missed = (solved.amounts > 0) & space.is_colour, standard.delta_e(solved.curves)
     finalists = [
@@ -113,7 +116,7 @@ def refine(standard: Standard, solver: Solver, chosen: Flags, start: Floats) -> 
     misfit = standard.misfit(np.repeat(weights, len(chosen)))
     twice = (len(weights), 1)
     return tidy(
-        solver.solve(misfit, np.tile(chosen, twice), np.tile(start, twice), steps=8).amounts,
+        solver.solve(misfit, np.tile(chosen, twice), np.tile(start, twice), steps=6).amounts,
         solver.space,
     )
 

@@ -3,12 +3,15 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import least_squares
 
 from colourmatch_gui.arrays import Flags, Floats
 from colourmatch_gui.models.conditions import Conditions
 from colourmatch_gui.models.forward import ForwardModel
 from colourmatch_gui.spectra.views import from_perceptual, perceptual
+
+# As logs of a strength. The nudge is wide, because a network is good to only about five figures.
+_NUDGE, _SETTLED, _FURTHEST = 0.005, 0.01, 2
+_STEPS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,30 +52,44 @@ def fit_strengths(
 ) -> Floats:
     """The strengths of the `free` colorants at which `model` best gives these prints.
 
-    `spread` is how far log strengths are expected to be off, together and one by one.
+    Strength i is exp(spread · (z₀ + zᵢ)), and the z minimise |whitened errors|² + |z|². So `spread`
+    is how far log strengths are expected to be off, together and one by one.
     """
 
+    wanted = perceptual(curves)
+
     def strengths(logs: Floats) -> Floats:
-        every = np.ones(len(free))
-        every[free] = np.exp(spread * (logs[0] + logs[1:]))
+        every = np.ones((*logs.shape[:-1], len(free)))
+        every[..., free] = np.exp(spread * (logs[..., :1] + logs[..., 1:]))
         return every
 
     def errors(logs: Floats) -> Floats:
-        missed = perceptual(model.predict(amounts * strengths(logs))) - perceptual(curves)
-        return np.asarray((missed[:, None] @ whitening)[:, 0])
+        """(..., prints, bands)."""
+        missed = perceptual(model.predict(amounts * strengths(logs)[..., None, :])) - wanted
+        return np.asarray((missed[..., None, :] @ whitening)[..., 0, :])
 
-    def fitted(start: Floats, scatter: Floats | float) -> Floats:
-        def residuals(logs: Floats) -> Floats:
-            return np.append(errors(logs) / scatter, logs)
+    def fitted(logs: Floats, scatter: Floats | float) -> Floats:
+        nudge, bound = _NUDGE / spread, _FURTHEST / spread
 
-        def slopes(logs: Floats) -> Floats:
-            # A wide step, because a network's output is good to only about five figures.
-            step = 0.005 / spread
-            nudged = [residuals(logs + step * each) for each in np.eye(len(logs))]
-            return np.asarray((np.array(nudged) - residuals(logs)).T / step)
+        def linearised(logs: Floats) -> tuple[Floats, Floats]:
+            """The residuals and their slopes, from one call of the model."""
+            nudged = np.vstack([logs, logs + nudge * np.eye(len(logs))])
+            rows = np.hstack([(errors(nudged) / scatter).reshape(len(nudged), -1), nudged])
+            return rows[0], (rows[1:] - rows[0]) / nudge
 
-        bounds = (-2 / spread, 2 / spread)
-        return np.asarray(least_squares(residuals, start, slopes, bounds, ftol=1e-4, max_nfev=20).x)
+        (residuals, slopes), length = linearised(logs), 1.0
+        for _ in range(_STEPS):  # of Gauss-Newton, each halved until it gains
+            step = length * np.linalg.solve(slopes @ slopes.T, -slopes @ residuals)
+            step /= max(spread * np.abs(step).max(), 1)  # a strength changes e-fold at most
+            tried = np.clip(logs + step, -bound, bound)
+            if spread * np.abs(tried - logs).max() < _SETTLED:
+                return tried
+            there = linearised(tried)
+            if there[0] @ there[0] < residuals @ residuals:
+                logs, (residuals, slopes), length = tried, there, 1.0
+            else:
+                length /= 2
+        return logs
 
     logs = fitted(np.zeros(1 + free.sum()), 1)
     # Where no strengths explain a print, the model is at fault too, and the print says that much

@@ -1,8 +1,9 @@
 """Scores every combination of colorants in one linear step.
 
-Near a given curve, Kubelka-Munk is close to linear in the amounts. So one fit with all the
-colorants, and the slopes there, tell how well each combination can do and where to start solving
-it.
+Near a given curve, Kubelka-Munk is close to linear in the amounts. So one fit x₀ with all the
+colorants, with its residuals r and slopes J, tells how well each combination can do. With A = JᵀJ
+and b = Jᵀ(J x₀ − r), amounts x have the misfit xᵀA x − 2 bᵀx, plus a constant. For a combination
+S that is least where A_SS x = b_S. Those amounts, brought within bounds, start the solver.
 """
 
 from dataclasses import dataclass, replace
@@ -14,25 +15,25 @@ import numpy as np
 
 from colourmatch_gui.arrays import Floats, Indices
 from colourmatch_gui.models.recipe_space import RecipeSpace
-from colourmatch_gui.models.solver import Misfit, Solver
+from colourmatch_gui.models.solver import ROUGHLY, Misfit, Solver
 
-# Every set of three from 42 colours.
-_THOROUGH = 12_000
+# Every set of three from 45 colours.
+_THOROUGH = 15_000
 
 
-def fit_all_colorants(solver: Solver, misfit: Misfit, problems: int = 1) -> Floats:
+def fit_all_colorants(solver: Solver, misfit: Misfit, near: Floats) -> Floats:
+    """Each problem starts from the colours of a recipe that is `near` its curve."""
     space = solver.space
-    start = np.where(space.is_colour, 0.01 * space.most / len(space.colours), space.usual)
-    chosen = np.repeat(space.choose(space.colours[None]), problems, axis=0)
-    start = np.tile(start, (problems, 1))
+    start = np.where(space.is_colour, near, space.usual)
+    chosen = np.repeat(space.choose(space.colours[None]), len(near), axis=0)
     if len(space.extras):
         # Depth comes from colour first: taking out white gives it as well, but no cover.
         usual = np.clip(space.usual, space.least, space.most)
         least, most = space.least.copy(), space.most.copy()
         least[space.extras] = most[space.extras] = usual[space.extras]
         held = replace(solver, space=replace(space, least=least, most=most))
-        start = held.solve(misfit, chosen, start, steps=16).amounts
-    return solver.solve(misfit, chosen, start, steps=16).amounts
+        start = held.solve(misfit, chosen, start, 16, ROUGHLY).amounts
+    return solver.solve(misfit, chosen, start, 16, ROUGHLY).amounts
 
 
 @cache
@@ -67,8 +68,8 @@ class Screen:
         Each holds the colours that are required. Where there are more combinations than `effort`,
         the best of the next size down are grown by one colour instead.
         """
-        required = self.space.required
-        optional = np.setdiff1d(self.space.colours, required)
+        required, colours = self.space.required, self.space.colours
+        optional = colours[self.space.least[colours] <= 0]
         if comb(len(optional), size - len(required)) <= effort:
             picks = optional[_combinations(len(optional), size - len(required))]
             candidates = np.hstack([np.tile(required, (len(picks), 1)), picks])
@@ -77,18 +78,36 @@ class Screen:
             grown = np.column_stack(
                 [np.repeat(parents, len(optional), axis=0), np.tile(optional, len(parents))]
             )
-            grown = np.unique(np.sort(grown, axis=1), axis=0)
-            candidates = grown[np.diff(grown, axis=1).all(axis=1)]
+            grown.sort(axis=1)
+            grown = grown[np.diff(grown, axis=1).all(axis=1)]
+            numbers = grown @ len(self.pull) ** np.arange(size)
+            candidates = grown[np.unique(numbers, return_index=True)[1]]
 
-        slots = np.hstack([candidates, np.tile(self.space.extras, (len(candidates), 1))])
-        identity = np.eye(slots.shape[1])
-        curvature, pull = self.curvature[slots[:, :, None], slots[:, None]], self.pull[slots]
-        amounts = np.linalg.solve(
-            curvature + identity * (1e-7 * curvature + 1e-12), pull[..., None]
-        )[..., 0]
-        amounts = np.clip(amounts, self.space.least[slots], self.space.most[slots])
-        cost = np.sum(amounts * ((curvature @ amounts[..., None])[..., 0] - 2 * pull), axis=1)
-        kept = np.argsort(cost)[:count]
+        slots = np.vstack([candidates.T, np.tile(self.space.extras[:, None], len(candidates))])
+        curvature = self.curvature.ravel()[slots[:, None] * len(self.pull) + slots]
+        pull = self.pull[slots]
+        amounts = _solved(curvature, pull).clip(self.space.least[slots], self.space.most[slots])
+        cost = np.sum(amounts * (np.einsum("ijn,jn->in", curvature, amounts) - 2 * pull), axis=0)
+        kept = np.argpartition(cost, min(count, len(cost)) - 1)[:count]
+        kept = kept[np.argsort(cost[kept])]
         start = np.zeros((len(kept), len(self.pull)))
-        np.put_along_axis(start, slots[kept], amounts[kept], axis=1)
+        start[np.arange(len(kept)), slots[:, kept]] = amounts[:, kept]
         return candidates[kept], start
+
+
+def _solved(matrices: Floats, sides: Floats) -> Floats:
+    """Gaussian elimination of many tiny positive systems, which lie along the last axis.
+
+    LAPACK takes them one at a time, and is ten times slower.
+    """
+    matrices, found = matrices.copy(), sides.copy()
+    for at in range(len(found)):
+        matrices[at, at] += 1e-7 * matrices[at, at] + 1e-12  # two dyes may be all but the same
+    for at in range(len(found) - 1):
+        factors = matrices[at + 1 :, at] / matrices[at, at]
+        matrices[at + 1 :, at + 1 :] -= factors[:, None] * matrices[at, at + 1 :]
+        found[at + 1 :] -= factors * found[at]
+    for at in reversed(range(len(found))):
+        found[at] /= matrices[at, at]
+        found[:at] -= matrices[:at, at] * found[at]
+    return found

@@ -1,8 +1,19 @@
-"""Fits the amounts of many combinations at once, by bounded Levenberg-Marquardt."""
+"""Fits the amounts of many combinations at once, by bounded Levenberg-Marquardt.
+
+Each problem has amounts x within bounds, and residuals r(x): its misfit, and then its terms. With
+slopes J, a step d minimises
+
+    loss(r + J d) + λ Σᵢ (JᵀJ)ᵢᵢ dᵢ²
+
+The loss is the sum of squares unless another is given. A step that lowers it is kept and λ falls;
+otherwise λ rises. This is the method of Levenberg and Marquardt, with Marquardt's scaling of λ.
+The constants below were set by judgement; halving or doubling one changes the time that a match
+takes more than its recipes.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
@@ -17,9 +28,13 @@ Misfit: TypeAlias = Callable[[Floats, Indices], Floats]
 # A wish besides the colour: a model and whole recipes (..., colorants) to residuals (..., any).
 Term: TypeAlias = Callable[[ForwardModel, Floats], Floats]
 
-_NUDGE = 1e-6
+_NUDGE = 1e-6  # of a colorant's most, to take a slope
 # Where the target leaves the amount of white open, this draws it toward the usual.
 _PULL_TO_USUAL = 0.3
+# λ at first and after a failed step; and the factors by which it falls and rises.
+_FIRST_DAMPING, _CAUTIOUS, _FALL, _RISE = 1e-4, 0.02, 10, 20
+# Slopes serve until an amount has changed by this share.
+_SLOPES_HOLD = 0.15
 
 
 def curve_misfit(curves: Floats, owner: Indices, whitening: Floats) -> Misfit:
@@ -33,10 +48,46 @@ def curve_misfit(curves: Floats, owner: Indices, whitening: Floats) -> Misfit:
     return misfit
 
 
+class Loss(Protocol):
+    def __call__(self, residuals: Floats) -> Floats: ...
+
+    def negligible(self, loss: Floats) -> Floats:
+        """The gain for which no further step is taken."""
+
+    def step(
+        self, slopes: Floats, residuals: Floats, down: Floats, up: Floats, damping: Floats
+    ) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class Squares:
+    share: float = 5e-3  # of the loss, that a step must promise to gain
+    least: float = 1e-4  # and that much more: a hundredth of a tolerance, squared
+
+    def __call__(self, residuals: Floats) -> Floats:
+        return np.asarray(np.vecdot(residuals, residuals))
+
+    def negligible(self, loss: Floats) -> Floats:
+        return self.share * loss + self.least
+
+    def step(
+        self, slopes: Floats, residuals: Floats, down: Floats, up: Floats, damping: Floats
+    ) -> Floats:
+        curvature = slopes @ slopes.swapaxes(1, 2)
+        diagonal = np.einsum("pii->pi", curvature)
+        diagonal += damping[:, None] * diagonal + 1e-12
+        return bounded_step(curvature, -np.vecdot(slopes, residuals[:, None]), down, up)
+
+
+CLOSELY = Squares()
+# For a fit that only sorts combinations, or starts a closer one.
+ROUGHLY = Squares(0.05, 3e-3)
+
+
 class Solutions(NamedTuple):
     amounts: Floats  # (problems, colorants)
     curves: Floats
-    cost: Floats  # the sum of squared residuals
+    cost: Floats  # the loss
 
 
 @dataclass(frozen=True)
@@ -49,41 +100,53 @@ class Solver:
     conditions: Conditions | None = None  # for each problem, where they are not the models' own
     terms: tuple[Term, ...] = ()
 
-    def solve(self, misfit: Misfit, chosen: Flags, start: Floats, steps: int = 12) -> Solutions:
+    def solve(
+        self, misfit: Misfit, chosen: Flags, start: Floats, steps: int = 12, loss: Loss = CLOSELY
+    ) -> Solutions:
         """Each row of `chosen` marks the colorants that one problem may vary."""
         least, most = self.space.floor * chosen, self.space.most * chosen
         if self.space.is_full:
             least = np.maximum(least, 1e-6 * most)  # a trace, which can be scaled up to fill
-        amounts = np.clip(start, least, most)
-        live = np.arange(len(chosen))
+        amounts, live = np.clip(start, least, most), np.arange(len(chosen))
         slots = np.argsort(~chosen, axis=1, kind="stable")[:, : chosen.sum(axis=1).max(initial=1)]
+        own, least, most = (each[live[:, None], slots] for each in (amounts, least, most))
+        trace = 1e-4 * most
         curves, residuals = self.evaluate(misfit, amounts, live)
-        cost = np.sum(residuals**2, axis=1)
-        damping = np.full(len(chosen), 1e-4)
+        cost, damping = loss(residuals), np.full(len(chosen), _FIRST_DAMPING)
+        slopes = np.zeros((*slots.shape, residuals.shape[1]))
+        sloped_at = np.full(slots.shape, np.inf)
         for _ in range(steps):
-            if not len(live):
-                break
-            at = live[:, None], slots[live]
-            slopes = self.slopes(misfit, amounts[live], slots[live], live)
-            room = least[at] - amounts[at], most[at] - amounts[at]
-            tried = amounts[live]
-            moved = amounts[at] + _bounded_step(slopes, residuals[live], *room, damping[live])
-            # Colour is close to logarithmic in amount, so a straight line overshoots on the way
-            # down.
-            moved = np.clip(
-                np.maximum(moved, amounts[at] / 10 - 1e-4 * most[at]), least[at], most[at]
+            now, lowest, highest = own[live], least[live], most[live]
+            drifted = np.abs(now - sloped_at[live]) > _SLOPES_HOLD * (now + trace[live])
+            if len(stale := live[drifted.any(axis=1)]):
+                slopes[stale] = self.slopes(misfit, amounts[stale], slots[stale], stale)
+                sloped_at[stale] = own[stale]
+            step = loss.step(
+                slopes[live], residuals[live], lowest - now, highest - now, damping[live]
             )
-            np.put_along_axis(tried, slots[live], moved, axis=1)
+            promised = cost[live] - loss(residuals[live] + (step[:, None] @ slopes[live])[:, 0])
+            # Colour is close to logarithmic in amount, so a straight line overshoots downward.
+            moved = np.clip(np.maximum(now + step, now / 10 - trace[live]), lowest, highest)
+            worthwhile = np.abs(promised) > loss.negligible(cost[live])
+            if not worthwhile.any():
+                break
+            live, moved = live[worthwhile], moved[worthwhile]
+            tried = amounts[live]
+            tried[np.arange(len(live))[:, None], slots[live]] = moved
             tried_curves, tried_residuals = self.evaluate(misfit, tried, live)
-            gain = cost[live] - np.sum(tried_residuals**2, axis=1)
-            better, kept = gain > 0, live[gain > 0]
-            amounts[kept], curves[kept] = tried[better], tried_curves[better]
+            gain = cost[live] - loss(tried_residuals)
+            better = gain > 0
+            kept = live[better]
+            amounts[kept], own[kept], curves[kept] = (
+                each[better] for each in (tried, moved, tried_curves)
+            )
             residuals[kept] = tried_residuals[better]
             cost[kept] -= gain[better]
             damping[live] = np.where(
-                better, damping[live] / 10, np.maximum(damping[live] * 20, 0.02)
+                better, damping[live] / _FALL, np.maximum(damping[live] * _RISE, _CAUTIOUS)
             )
-            live = live[np.abs(gain) > 2e-3 * cost[live] + 1e-5]
+            if not len(live := live[np.abs(gain) > loss.negligible(cost[live])]):
+                break
         return Solutions(self.space.complete(amounts), curves, cost)
 
     def slopes(self, misfit: Misfit, amounts: Floats, slots: Indices, problems: Indices) -> Floats:
@@ -104,27 +167,25 @@ class Solver:
         """The curves and residuals of amounts (problems, n, colorants)."""
         whole, extras = self.space.complete(amounts), self.space.extras
         curves = model.predict(whole, self.conditions and self.conditions.take(problems[:, None]))
-        unusual = (amounts[..., extras] - self.space.usual[extras]) / self.space.most[extras]
-        residuals = [misfit(curves, problems), _PULL_TO_USUAL * unusual]
+        residuals = [misfit(curves, problems)]
+        if len(extras):
+            unusual = (amounts[..., extras] - self.space.usual[extras]) / self.space.most[extras]
+            residuals.append(_PULL_TO_USUAL * unusual)
         residuals += [term(model, whole) for term in self.terms]
         return curves, np.concatenate(residuals, axis=-1)
 
 
-def _bounded_step(
-    slopes: Floats, residuals: Floats, down: Floats, up: Floats, damping: Floats
-) -> Floats:
-    """The damped least-squares step, holding each amount that would leave its range."""
-    identity = np.eye(slopes.shape[1])
-    curvature = slopes @ np.swapaxes(slopes, 1, 2)
-    curvature += identity * (damping[:, None, None] * curvature + 1e-12)
-    downhill = -(slopes @ residuals[..., None])[..., 0]
+def bounded_step(curvature: Floats, downhill: Floats, down: Floats, up: Floats) -> Floats:
+    """Newton's step, holding each amount that would leave its range."""
+    identity = np.eye(curvature.shape[1])
     held = ((down >= 0) & (downhill <= 0)) | ((up <= 0) & (downhill >= 0))
-    step = np.zeros_like(down)
+    step, rows = np.zeros_like(down), np.arange(len(down))
     for _ in range(3):
-        wanted = np.where(held, step, downhill)[..., None]
-        free = np.linalg.solve(np.where(held[..., None], identity, curvature), wanted)[..., 0]
-        step = np.clip(free, down, up)
-        if not (outside := (step != free) & ~held).any():
+        wanted = np.where(held, step[rows], downhill[rows])[..., None]
+        free = np.linalg.solve(np.where(held[..., None], identity, curvature[rows]), wanted)[..., 0]
+        step[rows] = within = np.clip(free, down[rows], up[rows])
+        outside = (within != free) & ~held
+        if not (again := outside.any(axis=1)).any():
             break
-        held |= outside
+        rows, held = rows[again], (held | outside)[again]
     return step

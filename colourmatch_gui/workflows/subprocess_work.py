@@ -1,16 +1,23 @@
 """Long work in a process of its own, which leaves the window its interpreter and can be stopped."""
 
 import multiprocessing
+import os
+import pickle
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.threads import use_one_blas_thread
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
+# A process takes about as long to start as this many targets take to match.
+_WORTH_A_PROCESS = 50
 _NEWS, _RESULT, _ERROR = range(3)
 
 
@@ -46,6 +53,53 @@ def run_in_subprocess(
         process.kill()
         process.join()
         ours.close()
+
+
+def share_out(
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    hear: Callable[[int, Result], None],
+    check: Callable[[], None] = lambda: None,
+    here: bool = False,
+) -> None:
+    """Does `work` on each item, with a process on each core, and tells `hear` its place and result.
+
+    With `here`, this process is one of them, and a few items start no other.
+    """
+    count = max(min(os.cpu_count() or 1, len(items) // _WORTH_A_PROCESS), 1)
+    shares = [list(enumerate(items))[at::count] for at in range(count)]
+    own = shares.pop(0) if here else []
+    # Pickled at once, since the work fills caches as it goes.
+    parcels = [pickle.dumps((work, share)) for share in shares]
+    hearing, ended = threading.Lock(), threading.Event()
+
+    def heard(news: tuple[int, Result]) -> None:
+        with hearing:
+            hear(*news)
+
+    def go_on() -> None:
+        check()
+        if ended.is_set():
+            raise CancelledError
+
+    with ThreadPoolExecutor(count) as pool:
+        others = [
+            pool.submit(run_in_subprocess, partial(_work_through, it), heard, go_on)
+            for it in parcels
+        ]
+        try:
+            for at, item in own:
+                heard((at, work(item)))
+            for each in as_completed(others):
+                each.result()
+        finally:
+            ended.set()
+
+
+def _work_through(parcel: bytes, tell: Callable[[object], None]) -> None:
+    work, share = pickle.loads(parcel)
+    for at, item in share:
+        tell((at, work(item)))
 
 
 def _serve(parent: Connection) -> None:

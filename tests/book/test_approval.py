@@ -22,7 +22,7 @@ from colourmatch_gui.workflows.shades.answers import choose
 from colourmatch_gui.workflows.shades.book import set_details
 from colourmatch_gui.workflows.shades.exports import write_recipes
 from colourmatch_gui.workflows.shades.sheets import reprint
-from colourmatch_gui.workflows.shades.standing import standing_recipes
+from colourmatch_gui.workflows.shades.standing import standing_recipe
 from colourmatch_gui.workflows.shades.targets import add_targets, set_substrate
 from tests import mill
 from tests.book.lab import OLIVE, OTHER_BENCH, RUST
@@ -69,7 +69,7 @@ def test_a_weak_lot_changes_no_recipe_and_teaches_no_model(lab, approved, tmp_pa
     assert "Corrected" not in [each.origin for each in lab.offers()]
     matcher, library, target = lab.job()
     assert [each.number for each in library.trials_of(target)] == [1, 2]
-    standing_recipes(matcher, library, library.targets, (found := []).append)
+    found = [standing_recipe(matcher, library, each) for each in library.targets]
     write_recipes(tmp_path / "all.csv", library, found)
     olive, rust = csv.DictReader((tmp_path / "all.csv").read_text("utf-8-sig").splitlines()[1:])
     exported = [float(olive[f"{dye} (% owf)"]) for dye in library.colorant_names]

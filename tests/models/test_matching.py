@@ -111,7 +111,7 @@ def test_paints_that_make_up_the_whole_with_no_base_are_not_on_a_plateau():
     (recipe,) = matcher.assess(
         Standard.at_curve(TURQUOISE, matcher.library.settings.profile), amounts[:1]
     )
-    assert not advice.recipe_cautions(matcher, recipe.amounts)
+    assert advice.recipe_cautions(matcher, recipe.amounts[None]) == [[]]
 
 
 def test_two_blues_that_look_alike_are_said_to():
@@ -169,7 +169,8 @@ def test_combinations_too_many_to_list_are_grown_from_the_best_smaller_ones():
     matcher = matcher_of(kind=ModelKind.KM)
     profile, solver = matcher.library.settings.profile, matcher.solver
     misfit = Standard.at_curve(printed(Yellow=15, Green=6, Red=1), profile).misfit(np.ones(1))
-    (screen,) = screening.Screen.about(solver, misfit, screening.fit_all_colorants(solver, misfit))
+    anchor = screening.fit_all_colorants(solver, misfit, MAXIMA[None] / 1000)
+    (screen,) = screening.Screen.about(solver, misfit, anchor)
     assert screen.best(3, 1, effort=110)[0].tolist() == screen.best(3, 1)[0].tolist()
 
 
@@ -225,8 +226,10 @@ def test_amounts_beyond_the_samples_or_on_the_plateau_are_flagged():
         Standard.at_curve(TURQUOISE, matcher.library.settings.profile),
         np.array([[0, 1, 0], [0, 12.0, 0]]),
     )
-    assert not advice.recipe_cautions(matcher, usual.amounts)
-    beyond, plateau = advice.recipe_cautions(matcher, heavy.amounts)
+    none, (beyond, plateau) = advice.recipe_cautions(
+        matcher, np.array([usual.amounts, heavy.amounts])
+    )
+    assert not none
     assert beyond == "More Red than in any sample. Red was measured up to 2 g/kg."
     assert "plateau" in plateau
 

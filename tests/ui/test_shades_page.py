@@ -289,13 +289,13 @@ def test_a_seasons_recipes_are_kept_until_what_they_rest_on_changes(
         window.close()
         return list(matched), shown
 
-    def in_this_process(work, hear, _):
-        matched.extend(each.name for each in work.args[2])
-        work(hear)
+    def in_this_process(work, targets, hear, check, here):
+        matched.extend(each.name for each in targets)
+        share_out(work, targets, hear, check, here=True)
 
-    matched = []
+    matched, share_out = [], all_targets.share_out
     monkeypatch.setattr(all_targets, "_MOST_IN_THREAD", 0)
-    monkeypatch.setattr(all_targets, "run_in_subprocess", in_this_process)
+    monkeypatch.setattr(all_targets, "share_out", in_this_process)
     lab.edit(partial(add_targets, incoming=[mill.standard(f"Tan {n}", RUST / n) for n in (2, 3)]))
     names, shown = matched_on_opening()
     assert len(names) == 4 and matched_on_opening() == ([], shown)

@@ -19,11 +19,13 @@ from colourmatch_gui.models.dye_sets.habits import Habits
 from colourmatch_gui.models.held_out_errors import HeldOutErrors
 from colourmatch_gui.models.networks.cpann import CpAnn
 from colourmatch_gui.models.screening import Screen, fit_all_colorants
-from colourmatch_gui.models.solver import Solver, curve_misfit
+from colourmatch_gui.models.solver import Solver, Squares, curve_misfit
 
 # How many sets of each size are fitted, and how many more from the samples most like the curve.
 _SHORTLIST, _FROM_SAMPLES = {1: 2, 2: 12, 3: 10, 4: 3}, 14
 _SCREENING_EFFORT = 1000
+# Fits that stop sooner name the measured watercolours' pairs less well, by up to two points.
+_STEPS, _TO_NAME = 10, Squares(0.002, 0.005)
 # Of Student's t, whose long tails keep a curve that no set explains from making one of them
 # certain.
 _DEGREES_OF_FREEDOM = 6
@@ -91,7 +93,7 @@ class SetFinder:
         owner, members = np.nonzero(listed)[0], sets[listed]
         exact = replace(self.solver, conditions=conditions.take(owner))
         space, misfit = exact.space, curve_misfit(curves, owner, whitening)
-        fitted = exact.solve(misfit, space.varying(members), starts[listed], steps=8)
+        fitted = exact.solve(misfit, space.varying(members), starts[listed], _STEPS, _TO_NAME)
 
         shares = fitted.amounts / habits.uses.largest * members
         depth = shares.sum(axis=1) + 1e-6
@@ -134,18 +136,19 @@ class SetFinder:
         rough = replace(self.solver, model=self.solver.guide, conditions=conditions)
         space, each = rough.space, np.arange(len(curves))
         plain = np.broadcast_to(100 * np.eye(curves.shape[1]), whitening.shape)
-        anchors = fit_all_colorants(rough, curve_misfit(curves, each, plain), len(curves))
+        past = self.habits.uses
+        likest = past.amounts[likeness.argmax(axis=1)]
+        anchors = fit_all_colorants(rough, curve_misfit(curves, each, plain), likest)
         screens = Screen.about(rough, curve_misfit(curves, each, whitening), anchors)
         places = sum(_SHORTLIST.values()) + _FROM_SAMPLES + 1
         sets = np.zeros((len(curves), places, len(space.roles)), dtype=bool)
-        starts, past = np.zeros(sets.shape), self.habits.uses
+        starts, small = np.zeros(sets.shape), self.habits.sizes <= max(_SHORTLIST)
         for at, screen in enumerate(screens):
             found: dict[tuple[int, ...], Floats] = {}
             for size, count in _SHORTLIST.items():
                 if size <= len(space.colours):
                     colours, amounts = screen.best(size, count, _SCREENING_EFFORT)
                     found.update(zip(map(tuple, colours.tolist()), amounts, strict=True))
-            small = past.colour_count <= max(_SHORTLIST)
             for amounts in past.amounts[self.habits.likeliest(likeness[at], _FROM_SAMPLES, small)]:
                 found[tuple(np.flatnonzero((amounts > 0) & space.is_colour).tolist())] = amounts
             for place, (members, amounts) in enumerate(found.items()):

@@ -69,6 +69,10 @@ class Habits:
         return np.asarray(present.T @ present)
 
     @cached_property
+    def has_mixtures(self) -> bool:
+        return bool((self.sizes > 1).any())
+
+    @cached_property
     def is_history(self) -> bool:
         """False for a designed library, which favours no mixture over another."""
         used = np.flatnonzero(np.diagonal(self.together))
@@ -94,12 +98,16 @@ class Habits:
     def uses_of(self, sets: Flags) -> Flags:
         """(sets, uses): which past uses had just these colours."""
         shared, sizes = sets.astype(np.float32) @ self._present.T, sets.sum(axis=1, keepdims=True)
-        return np.asarray((shared == sizes) & (self._sizes == sizes))
+        return np.asarray((shared == sizes) & (self.sizes == sizes))
 
     def least_met(self, sets: Flags) -> Floats:
         """For each set, how often the two colours that have met least were used together."""
-        both = sets[:, :, None] & sets[:, None]
-        return np.asarray(np.min(np.where(both, self.together, len(self.uses)), axis=(1, 2)))
+        owner, colour = np.nonzero(sets)
+        least = np.full(len(sets), float(len(self.uses)))
+        np.minimum.at(
+            least, owner, np.where(sets[owner], self.together[colour], np.inf).min(axis=1)
+        )
+        return least
 
     def how_unusual(self, amounts: Floats, sets: Flags) -> Floats:
         """The sum over each set of a long-tailed distance of its log amounts from their usual."""
@@ -122,8 +130,7 @@ class Habits:
         sets = (amounts > 0) & self.uses.is_colour
         used, met = self.uses_of(sets), self.least_met(sets)
         depths = np.log((amounts * sets).sum(axis=1, keepdims=True) + 1e-12)
-        past = np.log((self.uses.amounts * self._present).sum(axis=1))
-        as_deep = np.abs(depths - past) < np.log(2)
+        as_deep = np.abs(depths - self._log_depths) < np.log(2)
         favour = np.log(used @ likeness + np.where(met > 0, _NEW_SET, _NEW_PAIR))
         shunned = sets[:, self._kept_alone].any(axis=1) & (sets.sum(axis=1) > 1)
         figures = used.sum(axis=1), (used & as_deep).sum(axis=1), met == 0, shunned, favour
@@ -157,6 +164,10 @@ class Habits:
         return np.asarray(0.5 ** (np.asarray(self.uses.conditions.age) / _HALF_LIFE_IN_QUARTERS))
 
     @cached_property
+    def _log_depths(self) -> Floats:
+        return np.asarray(np.log((self.uses.amounts * self._present).sum(axis=1)))
+
+    @cached_property
     def _points(self) -> Points:
         return Points(_looks(self.uses.curves))
 
@@ -165,7 +176,7 @@ class Habits:
         return self.uses.present.astype(np.float32)
 
     @cached_property
-    def _sizes(self) -> Indices:
+    def sizes(self) -> Indices:
         return self.uses.colour_count
 
     @cached_property

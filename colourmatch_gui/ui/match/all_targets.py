@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, count
 
 from PySide6.QtCore import QObject, Signal
 
@@ -14,8 +15,8 @@ from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.widgets.tasks import Job, TaskRunner
 from colourmatch_gui.workflows.shades.kept_matches import keep_matches, kept_matches, packed
 from colourmatch_gui.workflows.shades.offers import Recommendation
-from colourmatch_gui.workflows.shades.standing import for_another_process, standing_recipes
-from colourmatch_gui.workflows.subprocess_work import run_in_subprocess
+from colourmatch_gui.workflows.shades.standing import for_another_process, standing_recipe
+from colourmatch_gui.workflows.subprocess_work import share_out
 
 # More than this wait to be asked for.
 _MOST_UNASKED = 300
@@ -72,13 +73,13 @@ class AllTargets(QObject):
         workspace = self._session.workspace
 
         def work(job: Job) -> bytes:
-            numbered = enumerate(targets, 1)
+            counts = count(1)
 
-            def hear(recipe: Recommendation) -> None:
-                count, target = next(numbered)
+            def hear(at: int, recipe: Recommendation) -> None:
+                done, target = next(counts), targets[at]
                 found[target] = recipe
                 job.post(partial(self._keep, target, recipe))
-                job.report(count / len(targets), f"{count} of {len(targets)}")
+                job.report(done / len(targets), f"{done} of {len(targets)}")
                 give_way()
 
             def give_way() -> None:
@@ -88,11 +89,9 @@ class AllTargets(QObject):
                     job.check()
 
             give_way()
-            if len(targets) <= _MOST_IN_THREAD:
-                standing_recipes(matcher, library, targets, hear)
-            else:
-                match = partial(standing_recipes, *for_another_process(matcher, library, targets))
-                run_in_subprocess(match, hear, job.check)
+            lean, bare, _ = for_another_process(matcher, library, targets)
+            match = partial(standing_recipe, replace(lean, solves_dye_sets=False), bare)
+            share_out(match, targets, hear, job.check, here=len(targets) <= _MOST_IN_THREAD)
             is_season = targets and len(found) > _MOST_IN_THREAD
             return packed(matcher, library, found) if is_season else b""
 

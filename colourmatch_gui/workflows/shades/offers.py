@@ -31,11 +31,17 @@ def predicted_curve(advisor: Advisor, amounts: Floats) -> Floats:
 
 def cautions_on(advisor: Advisor, amounts: Floats) -> list[str]:
     """Every reason to doubt the colour that is predicted for these amounts."""
+    return cautions_on_each(advisor, amounts[None])[0]
+
+
+def cautions_on_each(advisor: Advisor, recipes: Floats) -> list[list[str]]:
     matcher = matcher_of(advisor)
     doubt = advisor.doubt if isinstance(advisor, Corrector) else ""
-    cautions = [doubt, *advice.recipe_cautions(matcher, amounts), advice.model_note(matcher)]
-    cautions += [advice.substrate_note(matcher), advice.unavailable_note(matcher, amounts)]
-    return list(filter(None, cautions))
+    common = advice.model_note(matcher), advice.substrate_note(matcher)
+    return [
+        list(filter(None, [doubt, *own, *common, advice.unavailable_note(matcher, amounts)]))
+        for amounts, own in zip(recipes, advice.recipe_cautions(matcher, recipes), strict=True)
+    ]
 
 
 class Recommendation(NamedTuple):
@@ -48,6 +54,11 @@ class Recommendation(NamedTuple):
     origin: str
     outcome: str  # in a word or two
     verdict: advice.Verdict
+
+    @property
+    def lightened(self) -> "Recommendation":
+        """Less what would weigh on a list of hundreds."""
+        return self._replace(recipe=replace(self.recipe, likely_curves=None))
 
 
 class Offer(NamedTuple):

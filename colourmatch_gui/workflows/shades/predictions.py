@@ -1,5 +1,8 @@
 """The colours of a table of recipes."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -17,12 +20,13 @@ from colourmatch_gui.workflows.importing.recipe_tables import amounts_in
 from colourmatch_gui.workflows.shades.made_with import MadeWith, made_with
 from colourmatch_gui.workflows.shades.offers import (
     Advisor,
-    cautions_on,
+    cautions_on_each,
     matcher_of,
     predicted_curve,
 )
 
 _BLOCK = 200  # recipes whose likely curves are held at once
+_THREADS = 2  # about half of the work is in NumPy, which lets another thread run
 
 
 class Prediction(NamedTuple):
@@ -55,27 +59,47 @@ def matchers_for_rows(matcher: Matcher, table: RecipeTable) -> list[Matcher]:
 
 def predict(advisor: Advisor, name: str, amounts: Floats, backing: str = "") -> Prediction:
     """`backing` only labels the curve; the advisor says what it lies over."""
+    return _predictions(advisor, [name], amounts[None], [backing])[0]
+
+
+def _predictions(
+    advisor: Advisor, names: Sequence[str], recipes: Floats, backings: Sequence[str]
+) -> list[Prediction]:
     matcher = matcher_of(advisor)
-    return Prediction(
-        Reading(name, BANDS, predicted_curve(advisor, amounts), backing=backing),
-        advice.beyond_the_samples(matcher, amounts),
-        cautions_on(advisor, amounts),
-        made_with(matcher, amounts),
-    )
+    curves, cautions = predicted_curve(advisor, recipes), cautions_on_each(advisor, recipes)
+    return [
+        Prediction(
+            Reading(names[at], BANDS, curves[at], backing=backings[at]),
+            advice.beyond_the_samples(matcher, amounts),
+            cautions[at],
+            made_with(matcher, amounts),
+        )
+        for at, amounts in enumerate(recipes)
+    ]
 
 
 def predict_table(matcher: Matcher, table: RecipeTable, bounds: bool = True) -> list[Prediction]:
     """Without `bounds` it is quicker, and gives no `likely_worst`."""
     recipes, matchers = amounts_in(matcher, table), matchers_for_rows(matcher, table)
-    predictions = list(map(predict, matchers, table.names, recipes, table.backings))
-    for own in set(matchers) if bounds else ():
-        rows = [at for at, each in enumerate(matchers) if each is own]
-        for start in range(0, len(rows), _BLOCK):
-            block = rows[start : start + _BLOCK]
-            curves = np.array([predictions[at].reading.reflectance for at in block])
-            for at, worst in zip(block, _likely_worst(own, recipes[block], curves), strict=True):
-                predictions[at] = predictions[at]._replace(likely_worst=worst)
-    return predictions
+    alike = defaultdict(list)
+    for at, own in enumerate(matchers):
+        alike[own].append(at)
+
+    def predicted(rows: list[int]) -> dict[int, Prediction]:
+        own, amounts = matchers[rows[0]], recipes[rows]
+        names, backings = ([each[at] for at in rows] for each in (table.names, table.backings))
+        found = _predictions(own, names, amounts, backings)
+        if bounds:
+            worst = _likely_worst(own, amounts, np.array([it.reading.reflectance for it in found]))
+            found = [it._replace(likely_worst=each) for it, each in zip(found, worst, strict=True)]
+        return dict(zip(rows, found, strict=True))
+
+    blocks = [
+        rows[at : at + _BLOCK] for rows in alike.values() for at in range(0, len(rows), _BLOCK)
+    ]
+    with ThreadPoolExecutor(_THREADS) as pool:
+        by_row = {at: it for block in pool.map(predicted, blocks) for at, it in block.items()}
+    return [by_row[at] for at in range(len(recipes))]
 
 
 def _likely_worst(matcher: Matcher, amounts: Floats, curves: Floats) -> list[float | None]:

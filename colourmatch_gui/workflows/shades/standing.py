@@ -4,7 +4,7 @@ The approved version; else the correction of the latest trial; else the chosen r
 prediction. What was measured is shown as it was measured.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -98,16 +98,8 @@ def as_made(matcher: Matcher, library: Library, target: Target, trial: Trial, or
     return Offer(recipe.without_odds(), advisor, origin, trial=trial)
 
 
-def standing_recipes(
-    matcher: Matcher,
-    library: Library,
-    targets: Sequence[Target],
-    found: Callable[[Recommendation], None],
-) -> None:
-    """Each target's, less what would weigh on a list of hundreds."""
-    for target in targets:
-        best = standing_offer(matcher, library, target).recommended_for(target)
-        found(best._replace(recipe=replace(best.recipe, likely_curves=None)))
+def standing_recipe(matcher: Matcher, library: Library, target: Target) -> Recommendation:
+    return standing_offer(matcher, library, target).recommended_for(target).lightened
 
 
 def for_another_process(
