@@ -19,12 +19,16 @@ from colourmatch_gui.colorimetry.difference import (
     shares_of_limits,
     strengths,
 )
-from colourmatch_gui.colorimetry.lab import contrast_ratio, to_labs
+from colourmatch_gui.colorimetry.lab import to_labs
 from colourmatch_gui.matching.makings import Makings
+from colourmatch_gui.matching.opacity import over_both
 from colourmatch_gui.matching.standard import Standard
-from colourmatch_gui.matching.terms import UsualWhite, over_both
+from colourmatch_gui.matching.terms import UsualWhite
 from colourmatch_gui.models.dye_sets.habits import Habits, Usage
 from colourmatch_gui.models.forward import ForwardModel
+
+# By which a colour may be off in bulk, from weighing, its lot and its uptake. Set by judgement.
+_STRENGTH_ERROR = 0.05
 
 
 class Share(NamedTuple):
@@ -53,7 +57,9 @@ class Recipe:
     chance: float | None = None  # of passing first time; None where nothing can vouch for one
     likely_curves: Callable[[], Floats] | None = None  # too large to keep for hundreds of targets
     unusual: float = 0.0  # how far its white is from the library's practice, in tolerances
+    touchiness: float = 0.0  # see `Assessor._touchiness`
     backed: Floats | None = None  # a film's curves over white and over black
+    opacity: float | None = None  # a film's contrast ratio, in percent
     least_opacity: float | None = None  # that was asked for
     leftovers: tuple[Share, ...] = ()
 
@@ -83,11 +89,6 @@ class Recipe:
     def over_limits(self) -> list[str]:
         """The differences, such as ΔH*, that are past the customer's own limits."""
         return over_limits(self.standard.labs[0], self.labs[0], self.standard.profile)
-
-    @cached_property
-    def opacity(self) -> float | None:
-        """The contrast ratio in percent, for a film."""
-        return None if self.backed is None else float(contrast_ratio(*self.backed))
 
     @property
     def too_sheer(self) -> bool:
@@ -120,6 +121,12 @@ class Recipe:
         return [light for (light, difference), limit in limits if difference > limit]
 
     @property
+    def spent(self) -> float:
+        """The largest share of a tolerance that it takes, under the target's lights."""
+        shares = self.differences / self.standard.tolerances
+        return float(shares[: len(self.standard.lights)].max())
+
+    @property
     def miss(self) -> str:
         """How it looks beside the target under the main light."""
         return in_words(self.standard.labs[0], self.labs[0])
@@ -149,7 +156,8 @@ class Assessor:
     prices: Floats  # what one unit of each colorant adds to the cost; NaN where unknown
     white: UsualWhite
     model: ForwardModel
-    is_film: bool
+    theory: ForwardModel
+    opacity: Callable[[Floats], Floats] | None  # None unless they are films
     least_opacity: float | None
 
     def why_no_chance(self, standard: Standard, amounts: Floats) -> str:
@@ -178,8 +186,11 @@ class Assessor:
         if self.habits.is_history:
             like = curves[differences[:, 0].argmin()] if standard.curve is None else standard.curve
             usages = [*self.habits.usage(self.habits.likeness(like[None])[0], amounts)]
-        unusual = np.linalg.norm(self.white(self.model, amounts), axis=1)
-        backed = over_both(self.model, amounts, self.makings.conditions) if self.is_film else None
+        unusual = np.linalg.norm(self.white(amounts), axis=1)
+        touchiness, backed, opacities = self._touchiness(standard, amounts), None, None
+        if self.opacity:
+            backed = over_both(self.model, amounts, self.makings.conditions)
+            opacities = self.opacity(amounts)
         return [
             Recipe(
                 standard,
@@ -194,6 +205,8 @@ class Assessor:
                 usages[at],
                 expected=float(differences[at, 0]),
                 unusual=float(unusual[at]),
+                touchiness=float(touchiness[at]),
+                opacity=None if opacities is None else float(opacities[at]),
                 backed=None if backed is None else backed[:, at],
                 least_opacity=self.least_opacity,
             )
@@ -208,7 +221,7 @@ class Assessor:
         amounts = np.array([each.amounts for each in recipes])
         curves = np.array([each.curve for each in recipes])
         likely = partial(self.makings.likely_curves, gloss_doubt=standard.gloss_doubt)
-        missed, passes = _judged(standard, likely(amounts, curves))
+        missed, passes = judged(standard, likely(amounts, curves))
         expected, worst = np.quantile(missed, (0.5, 0.9), axis=1).tolist()
 
         def with_own(at: int, recipe: Recipe) -> Recipe:
@@ -224,6 +237,21 @@ class Assessor:
 
         return [with_own(*each) for each in enumerate(recipes)]
 
+    def _touchiness(self, standard: Standard, amounts: Floats) -> Floats:
+        """How far each recipe moves under the main light, in tolerances, if its colours all err.
+
+        It is the root sum of squares of the moves that each colour's error makes alone. Three
+        bright dyes that cancel to a grey each pull it toward a hue; a black only makes it darker.
+        """
+        owner, colour = np.nonzero(amounts * self._is_colour)
+        erring = amounts[owner]
+        erring[np.arange(len(owner)), colour] *= 1 + _STRENGTH_ERROR
+        labs = to_labs(self.theory.predict(np.vstack([amounts, erring])), standard.profile)[:, 0]
+        moves = delta_e(labs[owner], labs[len(amounts) :], standard.profile.formula)
+        return np.asarray(
+            np.sqrt(np.bincount(owner, moves**2, len(amounts))) / standard.tolerances[0]
+        )
+
     def _colours_in(self, amounts: Floats) -> int:
         return int(np.count_nonzero(amounts[self._is_colour]))
 
@@ -238,7 +266,7 @@ def _metamerism(standard: Standard, labs: Floats) -> Floats | None:
     return np.asarray(metamerism_on(standard.labs, labs, standard.profile).max(axis=-1))
 
 
-def _judged(standard: Standard, curves: Floats) -> tuple[Floats, Flags]:
+def judged(standard: Standard, curves: Floats) -> tuple[Floats, Flags]:
     """Each curve's ΔE under the main light, and whether it passes."""
     labs, limit = to_labs(curves, standard.profile), standard.profile.metamerism_limit
     differences = delta_e(standard.labs, labs, standard.profile.formula)

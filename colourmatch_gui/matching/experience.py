@@ -10,6 +10,7 @@ from colourmatch_gui.colorimetry.difference import delta_e
 from colourmatch_gui.colorimetry.lab import to_lab
 from colourmatch_gui.library.records import Library, Status
 from colourmatch_gui.library.teaching import teaching_samples
+from colourmatch_gui.matching.opacity import Opacity
 from colourmatch_gui.models.dye_sets.evidence import SetFinder
 from colourmatch_gui.models.dye_sets.habits import Habits
 from colourmatch_gui.models.forward import ModelKind
@@ -61,6 +62,11 @@ class Experience:
     def set_finder(self) -> SetFinder:
         best = self.trained.best
         return set_finder(self._vouched_for, self.trained.models, best, self.errors(best))
+
+    @cached_property
+    def opacity(self) -> Opacity:
+        """Only for a library of films."""
+        return Opacity.of(self.trained.models.km, self._vouched_for)
 
     @property
     def habits(self) -> Habits:

@@ -195,7 +195,7 @@ class Matcher:
         recipes = [best, *others]
         if self.buckets:
             unavailable = np.array([not each.available for each in self.library.colorants])
-            using_up = UsingUp(self.solver, self.assess, recipes, unavailable)
+            using_up = UsingUp(self.solver, self.assess, self.opacity, recipes, unavailable)
             recipes = [*filter(None, [using_up.best(self.buckets)]), *recipes]
         return recipes[:RECIPES_LISTED]
 
@@ -208,6 +208,10 @@ class Matcher:
     def model(self, kind: ModelKind) -> ForwardModel:
         """That model, under these conditions."""
         return Adjusted(self.trained.models.forward(kind), self.strengths, self.conditions)
+
+    def opacity(self, amounts: Floats) -> Floats:
+        """A film's contrast ratio, in percent."""
+        return self.experience.opacity.predict(amounts * self.strengths, self.conditions)
 
     def errors(self, kind: ModelKind) -> HeldOutErrors:
         return self.experience.errors(kind, self.over_black)
@@ -238,7 +242,7 @@ class Matcher:
     def demands(self) -> tuple[Term, ...]:
         """What the job asks for besides its colour."""
         opacity = self.steering.opacity
-        return (Hiding(opacity, self.conditions),) if opacity else ()
+        return (Hiding(opacity, self.opacity),) if opacity else ()
 
     @cached_property
     def assessor(self) -> Assessor:
@@ -252,7 +256,8 @@ class Matcher:
             np.array(prices) * (share or np.nan),
             UsualWhite.of(usual_practice(self.experience, self.measured_space)),
             self.model(self.kind),
-            self.is_film,
+            self.theory,
+            self.opacity if self.is_film else None,
             self.steering.opacity,
         )
 

@@ -20,6 +20,10 @@ _MAIN_LIGHT, _OTHER_LIGHTS, _EXPECTED = 0.4, 0.3, 0.2
 _UNFAMILIAR = 0.2
 # For white away from the library's practice, and for each point of opacity that is lacking.
 _UNUSUAL_WHITE, _EACH_POINT_SHORT = 2.0, 0.3
+# For each tolerance that errors in strength would move it. This is what puts black in a grey.
+_TOUCHY = 0.4
+# The cheapest must leave this much of each tolerance unspent, unless no recipe does.
+_SAFE = 0.8
 
 
 def penalty(recipe: Recipe) -> float:
@@ -28,7 +32,7 @@ def penalty(recipe: Recipe) -> float:
     main, *others = recipe.differences / tolerances
     unfamiliar = -_UNFAMILIAR * recipe.usage.favour if recipe.usage else 0
     rest = _OTHER_LIGHTS * max(others, default=0) + _EACH_COLOUR * recipe.colours + unfamiliar
-    rest += _UNUSUAL_WHITE * recipe.unusual
+    rest += _UNUSUAL_WHITE * recipe.unusual + _TOUCHY * recipe.touchiness
     short = max((recipe.least_opacity or 0) - (recipe.opacity or 0), 0)
     if not recipe.in_reach or short:  # so coming nearer is almost all that counts
         return float(_OUT_OF_REACH + main + _EACH_POINT_SHORT * short + rest / 4)
@@ -51,10 +55,10 @@ def best_of_each_set(
     Given `prices`, those that pass come first, from the cheapest up.
     """
 
-    def order(recipe: Recipe) -> tuple[float, float]:
+    def order(recipe: Recipe) -> tuple[int, float, float]:
         if prices is None or not recipe.passes:
-            return inf, penalty(recipe)
-        return float(recipe.amounts @ prices), penalty(recipe)
+            return 2, inf, penalty(recipe)
+        return recipe.spent > _SAFE, float(recipe.amounts @ prices), penalty(recipe)
 
     # What the mill shuns remains only where the steering leaves no other mixture.
     usual = [each for each in recipes if not (each.usage and each.usage.is_shunned)]

@@ -6,10 +6,11 @@ import numpy as np
 
 from colourmatch_gui.arrays import Flags, Floats, Indices, labels
 from colourmatch_gui.matching.standard import Standard
-from colourmatch_gui.matching.terms import Thrift, UsualWhite
+from colourmatch_gui.matching.terms import UsualWhite
+from colourmatch_gui.matching.thrift import cheapened
 from colourmatch_gui.models.recipe_space import RecipeSpace
 from colourmatch_gui.models.screening import Screen, fit_all_colorants
-from colourmatch_gui.models.solver import ROUGHLY, Solver, Term
+from colourmatch_gui.models.solver import ROUGHLY, Precision, Solver
 
 # How much the other lights count: to be on shade under the main light, or to pass under all.
 ON_SHADE, BALANCED, _SCREENING = 0.08, 0.8, 0.3
@@ -20,8 +21,8 @@ _DIGITS = 3
 _HABITUAL, _HOPEFUL = 12, 2
 # For the cheapest: so many sets of each size are priced, and so many of all are refined.
 _PRICED, _CHEAP, _LEADERS = 2000, 30, 12
-# No use of the tolerance brings the cheapest of them down to this share of its cost.
-_UNDERCUT = 0.7
+_TO_SORT, _TO_REFINE = ROUGHLY._replace(steps=4), Precision(5e-3, 1e-4, 6)
+_TO_PASS = Precision(0.05, 0.02, 10)  # a recipe near the edge of a tolerance costs about 1
 
 
 def search(
@@ -50,7 +51,7 @@ def search(
     chosen = np.vstack([space.varying(habitual > 0), *(space.choose(it) for it, _ in screened)])
     start = np.vstack([habitual, *(amounts for _, amounts in screened)])
     misfit = standard.misfit(np.full(len(chosen), _SCREENING))
-    solved = rough.solve(misfit, chosen, start, 4, ROUGHLY)
+    solved = rough.solve(misfit, chosen, start, _TO_SORT)
 
     used, missed = (solved.amounts > 0) & space.is_colour, standard.delta_e(solved.curves)
     finalists = [
@@ -67,20 +68,17 @@ def search(
     worst = (missed / standard.tolerances)[:, : len(standard.lights)].max(axis=1)
     cheap = [np.flatnonzero(worst < limit) for limit in (1, _HOPEFUL)]
     kept = np.unique(np.concatenate([it[np.argsort(costs[it])[:_CHEAP]] for it in cheap]))
-    if not len(kept) or not (lowest := costs[kept].min()):
+    if not len(kept):
         return found
-    sets = chosen[kept]
-    safe = just_passing(standard, solver, sets, solved.amounts[kept])
     # Less white with less of each colour is always cheaper, and hides less.
     white, least = UsualWhite.of(space), space.least.copy()
     least[white.whites] = np.maximum(least[white.whites], white.usual / 2)
-    terms: tuple[Term, ...] = (*solver.terms, Thrift(prices / (_UNDERCUT * lowest)))
-    thrifty = replace(solver, space=replace(space, least=least), terms=terms)
-    spare = just_passing(standard, thrifty, sets, safe[-len(sets) :])
-    # Cost falls slowly along the edge of a tolerance, so the leaders are solved once more.
-    leaders = spare[np.argsort(spare @ prices)[:_LEADERS]]
-    leaders = just_passing(standard, thrifty, space.varying(leaders > 0), leaders)
-    return np.vstack([found, safe, spare, leaders])
+    thrifty = replace(solver, space=replace(space, least=least))
+    sets, start = _with_and_without_white(space, chosen[kept], solved.amounts[kept])
+    spare, losses = cheapened(standard, thrifty, prices, sets, start, rounds=2)
+    leaders = np.argsort(losses)[:_LEADERS]
+    spare[leaders] = cheapened(standard, thrifty, prices, sets[leaders], spare[leaders], 3)[0]
+    return np.vstack([found, tidy(spare, space)])
 
 
 def _screened(
@@ -116,7 +114,7 @@ def refine(standard: Standard, solver: Solver, chosen: Flags, start: Floats) -> 
     misfit = standard.misfit(np.repeat(weights, len(chosen)))
     twice = (len(weights), 1)
     return tidy(
-        solver.solve(misfit, np.tile(chosen, twice), np.tile(start, twice), steps=6).amounts,
+        solver.solve(misfit, np.tile(chosen, twice), np.tile(start, twice), _TO_REFINE).amounts,
         solver.space,
     )
 
@@ -124,7 +122,9 @@ def refine(standard: Standard, solver: Solver, chosen: Flags, start: Floats) -> 
 def just_passing(standard: Standard, solver: Solver, chosen: Flags, start: Floats) -> Floats:
     """Each combination solved to pass under every light, leaving the rest to the solver's terms."""
     chosen, start = _with_and_without_white(solver.space, chosen, start)
-    return tidy(solver.solve(standard.passing_misfit, chosen, start).amounts, solver.space)
+    return tidy(
+        solver.solve(standard.passing_misfit, chosen, start, _TO_PASS).amounts, solver.space
+    )
 
 
 def _with_and_without_white(

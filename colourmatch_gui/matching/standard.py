@@ -109,6 +109,12 @@ class Standard:
         sizes = np.minimum(np.linalg.norm(known, axis=-1, keepdims=True), _FAR) / _ROOM
         return np.asarray((known * (0.3 + sizes**3)).reshape(*rows, -1))
 
+    def walls(self, curves: Floats, problems: Indices) -> Floats:
+        """Three residuals for each light and each limit, whose size is 1 where a recipe fails."""
+        shifts, limited = self._shifts(curves)
+        apart = (limited[..., None] * np.eye(3)[0]).reshape(*curves.shape[:-1], -1)
+        return np.concatenate([shifts[..., : 3 * len(self.lights)], apart], axis=-1)
+
     def _shifts(self, curves: Floats) -> tuple[Floats, Floats]:
         """In tolerances under each light, and in the customer's limits if there are any."""
         labs = to_labs(curves, self.profile)

@@ -66,7 +66,8 @@ def usual_practice(experience: Experience, space: RecipeSpace) -> RecipeSpace:
         return space
     whites = [at for at in space.extras.tolist() if space.roles[at] is Role.WHITE]
     usual = np.where(np.isin(np.arange(len(space.roles)), whites), 0, space.usual)
-    return replace(space, usual=usual, optional=tuple(at for at in whites if not space.least[at]))
+    optional = tuple(at for at in whites if not space.least[at])
+    return replace(space, usual=usual, optional=optional, practice=None)
 
 
 def prices_for_cheapest(

@@ -23,6 +23,7 @@ class RecipeSpace:
     fill: tuple[float, float] | None = None  # the least and most of the filler
     optional: tuple[int, ...] = ()  # whites that are left out unless they are needed
     groups: tuple[str, ...] = ()  # each colorant's, if any colours may not be mixed
+    practice: Floats | None = None  # (2, colorants): nine samples in ten hold between these
 
     @classmethod
     def measured(cls, samples: TrainingSet) -> "RecipeSpace":
@@ -37,6 +38,7 @@ class RecipeSpace:
             most,
             np.median(amounts, axis=0),
             constant_total(amounts),
+            practice=np.quantile(amounts, (0.05, 0.95), axis=0),
         )
 
     @cached_property

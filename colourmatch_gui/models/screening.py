@@ -31,9 +31,9 @@ def fit_all_colorants(solver: Solver, misfit: Misfit, near: Floats) -> Floats:
         usual = np.clip(space.usual, space.least, space.most)
         least, most = space.least.copy(), space.most.copy()
         least[space.extras] = most[space.extras] = usual[space.extras]
-        held = replace(solver, space=replace(space, least=least, most=most))
-        start = held.solve(misfit, chosen, start, 16, ROUGHLY).amounts
-    return solver.solve(misfit, chosen, start, 16, ROUGHLY).amounts
+        held = replace(solver, space=replace(space, least=least, most=most), terms=())
+        start = held.solve(misfit, chosen, start, ROUGHLY).amounts
+    return solver.solve(misfit, chosen, start, ROUGHLY).amounts
 
 
 @cache

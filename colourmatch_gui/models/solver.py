@@ -3,17 +3,15 @@
 Each problem has amounts x within bounds, and residuals r(x): its misfit, and then its terms. With
 slopes J, a step d minimises
 
-    loss(r + J d) + λ Σᵢ (JᵀJ)ᵢᵢ dᵢ²
+    |r + J d|² + λ Σᵢ (JᵀJ)ᵢᵢ dᵢ²
 
-The loss is the sum of squares unless another is given. A step that lowers it is kept and λ falls;
-otherwise λ rises. This is the method of Levenberg and Marquardt, with Marquardt's scaling of λ.
-The constants below were set by judgement; halving or doubling one changes the time that a match
-takes more than its recipes.
+A step that lowers the cost |r|² is kept and λ falls; otherwise λ rises. This is the method of
+Levenberg and Marquardt, with Marquardt's scaling of λ. The constants below were set by judgement.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -25,8 +23,8 @@ from colourmatch_gui.spectra.views import perceptual
 
 # Curves (problems, n, bands), and which problems those are, to residuals (problems, n, any).
 Misfit: TypeAlias = Callable[[Floats, Indices], Floats]
-# A wish besides the colour: a model and whole recipes (..., colorants) to residuals (..., any).
-Term: TypeAlias = Callable[[ForwardModel, Floats], Floats]
+# A wish besides the colour: whole recipes (..., colorants) to residuals (..., any).
+Term: TypeAlias = Callable[[Floats], Floats]
 
 _NUDGE = 1e-6  # of a colorant's most, to take a slope
 # Where the target leaves the amount of white open, this draws it toward the usual.
@@ -48,46 +46,25 @@ def curve_misfit(curves: Floats, owner: Indices, whitening: Floats) -> Misfit:
     return misfit
 
 
-class Loss(Protocol):
-    def __call__(self, residuals: Floats) -> Floats: ...
+class Precision(NamedTuple):
+    """A problem is solved when a step gains, or promises, less than `share` · cost + `least`."""
 
-    def negligible(self, loss: Floats) -> Floats:
-        """The gain for which no further step is taken."""
+    share: float
+    least: float
+    steps: int  # or after this many
 
-    def step(
-        self, slopes: Floats, residuals: Floats, down: Floats, up: Floats, damping: Floats
-    ) -> Floats: ...
-
-
-@dataclass(frozen=True)
-class Squares:
-    share: float = 5e-3  # of the loss, that a step must promise to gain
-    least: float = 1e-4  # and that much more: a hundredth of a tolerance, squared
-
-    def __call__(self, residuals: Floats) -> Floats:
-        return np.asarray(np.vecdot(residuals, residuals))
-
-    def negligible(self, loss: Floats) -> Floats:
-        return self.share * loss + self.least
-
-    def step(
-        self, slopes: Floats, residuals: Floats, down: Floats, up: Floats, damping: Floats
-    ) -> Floats:
-        curvature = slopes @ slopes.swapaxes(1, 2)
-        diagonal = np.einsum("pii->pi", curvature)
-        diagonal += damping[:, None] * diagonal + 1e-12
-        return bounded_step(curvature, -np.vecdot(slopes, residuals[:, None]), down, up)
+    def negligible(self, cost: Floats) -> Floats:
+        return self.share * cost + self.least
 
 
-CLOSELY = Squares()
-# For a fit that only sorts combinations, or starts a closer one.
-ROUGHLY = Squares(0.05, 3e-3)
+CLOSELY = Precision(2e-3, 1e-4, 12)  # to a hundredth of a tolerance
+ROUGHLY = Precision(0.05, 3e-3, 16)  # for a fit that only sorts combinations, or starts another
 
 
 class Solutions(NamedTuple):
     amounts: Floats  # (problems, colorants)
     curves: Floats
-    cost: Floats  # the loss
+    cost: Floats  # the sum of squared residuals
 
 
 @dataclass(frozen=True)
@@ -101,40 +78,37 @@ class Solver:
     terms: tuple[Term, ...] = ()
 
     def solve(
-        self, misfit: Misfit, chosen: Flags, start: Floats, steps: int = 12, loss: Loss = CLOSELY
+        self, misfit: Misfit, chosen: Flags, start: Floats, precision: Precision = CLOSELY
     ) -> Solutions:
         """Each row of `chosen` marks the colorants that one problem may vary."""
-        least, most = self.space.floor * chosen, self.space.most * chosen
-        if self.space.is_full:
-            least = np.maximum(least, 1e-6 * most)  # a trace, which can be scaled up to fill
+        least, most, slots = self.ranges(chosen)
         amounts, live = np.clip(start, least, most), np.arange(len(chosen))
-        slots = np.argsort(~chosen, axis=1, kind="stable")[:, : chosen.sum(axis=1).max(initial=1)]
         own, least, most = (each[live[:, None], slots] for each in (amounts, least, most))
         trace = 1e-4 * most
         curves, residuals = self.evaluate(misfit, amounts, live)
-        cost, damping = loss(residuals), np.full(len(chosen), _FIRST_DAMPING)
+        cost, damping = _squared(residuals), np.full(len(chosen), _FIRST_DAMPING)
         slopes = np.zeros((*slots.shape, residuals.shape[1]))
         sloped_at = np.full(slots.shape, np.inf)
-        for _ in range(steps):
+        for _ in range(precision.steps):
             now, lowest, highest = own[live], least[live], most[live]
             drifted = np.abs(now - sloped_at[live]) > _SLOPES_HOLD * (now + trace[live])
             if len(stale := live[drifted.any(axis=1)]):
                 slopes[stale] = self.slopes(misfit, amounts[stale], slots[stale], stale)
                 sloped_at[stale] = own[stale]
-            step = loss.step(
+            step = _damped_step(
                 slopes[live], residuals[live], lowest - now, highest - now, damping[live]
             )
-            promised = cost[live] - loss(residuals[live] + (step[:, None] @ slopes[live])[:, 0])
+            promised = cost[live] - _squared(residuals[live] + (step[:, None] @ slopes[live])[:, 0])
             # Colour is close to logarithmic in amount, so a straight line overshoots downward.
             moved = np.clip(np.maximum(now + step, now / 10 - trace[live]), lowest, highest)
-            worthwhile = np.abs(promised) > loss.negligible(cost[live])
+            worthwhile = np.abs(promised) > precision.negligible(cost[live])
             if not worthwhile.any():
                 break
             live, moved = live[worthwhile], moved[worthwhile]
             tried = amounts[live]
             tried[np.arange(len(live))[:, None], slots[live]] = moved
             tried_curves, tried_residuals = self.evaluate(misfit, tried, live)
-            gain = cost[live] - loss(tried_residuals)
+            gain = cost[live] - _squared(tried_residuals)
             better = gain > 0
             kept = live[better]
             amounts[kept], own[kept], curves[kept] = (
@@ -145,9 +119,17 @@ class Solver:
             damping[live] = np.where(
                 better, damping[live] / _FALL, np.maximum(damping[live] * _RISE, _CAUTIOUS)
             )
-            if not len(live := live[np.abs(gain) > loss.negligible(cost[live])]):
+            if not len(live := live[np.abs(gain) > precision.negligible(cost[live])]):
                 break
         return Solutions(self.space.complete(amounts), curves, cost)
+
+    def ranges(self, chosen: Flags) -> tuple[Floats, Floats, Indices]:
+        """Each problem's least and most amounts, and its slots: its colorants, then unused ones."""
+        least, most = self.space.floor * chosen, self.space.most * chosen
+        if self.space.is_full:
+            least = np.maximum(least, 1e-6 * most)  # a trace, which can be scaled up to fill
+        slots = np.argsort(~chosen, axis=1, kind="stable")[:, : chosen.sum(axis=1).max(initial=1)]
+        return least, most, slots
 
     def slopes(self, misfit: Misfit, amounts: Floats, slots: Indices, problems: Indices) -> Floats:
         """(problems, slots, residuals): how each residual moves with the colorant in each slot."""
@@ -171,13 +153,22 @@ class Solver:
         if len(extras):
             unusual = (amounts[..., extras] - self.space.usual[extras]) / self.space.most[extras]
             residuals.append(_PULL_TO_USUAL * unusual)
-        residuals += [term(model, whole) for term in self.terms]
+        residuals += [term(whole) for term in self.terms]
         return curves, np.concatenate(residuals, axis=-1)
 
 
-def bounded_step(curvature: Floats, downhill: Floats, down: Floats, up: Floats) -> Floats:
-    """Newton's step, holding each amount that would leave its range."""
-    identity = np.eye(curvature.shape[1])
+def _squared(residuals: Floats) -> Floats:
+    return np.asarray(np.vecdot(residuals, residuals))
+
+
+def _damped_step(
+    slopes: Floats, residuals: Floats, down: Floats, up: Floats, damping: Floats
+) -> Floats:
+    """It holds each amount that would leave its range."""
+    identity = np.eye(slopes.shape[1])
+    curvature = slopes @ slopes.swapaxes(1, 2)
+    curvature += identity * (damping[:, None, None] * curvature + 1e-12)
+    downhill = -np.vecdot(slopes, residuals[:, None])
     held = ((down >= 0) & (downhill <= 0)) | ((up <= 0) & (downhill >= 0))
     step, rows = np.zeros_like(down), np.arange(len(down))
     for _ in range(3):

@@ -4,6 +4,7 @@ Here the solver's unknowns are the additions themselves, and not the recipe that
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -15,7 +16,7 @@ from colourmatch_gui.matching.correction import Corrector
 from colourmatch_gui.models.conditions import Conditions
 from colourmatch_gui.models.forward import ForwardModel
 from colourmatch_gui.models.recipe_space import RecipeSpace
-from colourmatch_gui.models.solver import Solver
+from colourmatch_gui.models.solver import CLOSELY, Solver, Term
 from colourmatch_gui.weighing.additions import (
     MOST_GROWTH,
     after_adding,
@@ -28,7 +29,7 @@ from colourmatch_gui.weighing.batches import Basis, BatchKind
 _MOST_WEIGHINGS = 4
 # Adding as much again as the batch holds counts as this many tolerances of ΔE.
 _BULK = 4.0
-_STEPS = 25
+_PATIENTLY = CLOSELY._replace(steps=25)  # the misfit is steep, so steps are short
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,11 @@ class _AfterAdding:
         return self.model.predict(after_adding(self.kind, self.held, amounts), conditions)
 
 
-def _bulk(model: ForwardModel, amounts: Floats) -> Floats:
+def _term_after_adding(term: Term, kind: BatchKind, held: Floats, amounts: Floats) -> Floats:
+    return term(after_adding(kind, held, amounts))
+
+
+def _bulk(amounts: Floats) -> Floats:
     return np.asarray(_BULK * amounts.sum(axis=-1, keepdims=True))
 
 
@@ -56,7 +61,7 @@ class FewAdditions:
         if self._closest_growth <= growth:
             return self.closest
         found = self._solved(self._solver(growth))
-        return min(found, key=lambda pair: _worst(pair[1]), default=(0, self.closest))[1]
+        return min(found, key=lambda pair: pair[1].spent, default=(0, self.closest))[1]
 
     def smallest(self, growth: float) -> Recipe | None:
         """Of those that pass, the one with the fewest weighings, and then the least added."""
@@ -85,7 +90,8 @@ class FewAdditions:
         cap = None if kind.basis is Basis.GOODS else max(growth - 1, 1e-9)
         models = (_AfterAdding(each, kind, held) for each in (base.model, base.guide))
         space = RecipeSpace(roles, none, most, none, None, cap)
-        return Solver(next(models), next(models), space, terms=base.terms)
+        terms = tuple(partial(_term_after_adding, each, kind, held) for each in base.terms)
+        return Solver(next(models), next(models), space, terms=terms)
 
     def _solved(self, solver: Solver) -> list[tuple[Floats, Recipe]]:
         """Every choice of a few things to add, with the recipe that it makes."""
@@ -99,13 +105,9 @@ class FewAdditions:
         )
         colorants, diluent, _ = to_add(self.kind, held, self.closest.amounts, 1)
         start = solver.space.complete(chosen * np.append(colorants, diluent) / 2)
-        added = solver.solve(standard.passing_misfit, chosen, start, _STEPS).amounts
+        added = solver.solve(standard.passing_misfit, chosen, start, _PATIENTLY).amounts
         made = after_adding(self.kind, held, added)
         limits = np.maximum(self.corrector.solver.space.most, held) * (1 + 1e-9)
         if not (kept := (made <= limits).all(axis=1) & added.any(axis=1)).any():
             return []
         return list(zip(added[kept], self.corrector.assess(standard, made[kept]), strict=True))
-
-
-def _worst(recipe: Recipe) -> float:
-    return float((recipe.differences / recipe.standard.tolerances)[: len(recipe.delta_e)].max())

@@ -30,9 +30,19 @@ GROUPS = {
     "difficulty": printed.difficulty,
     "inks": formulating.inks,
     "cheapest": formulating.cheapest,
+    "leftovers": formulating.leftovers,
     "white": formulating.white,
 }
-SELF_CONTAINED = ("planned", "tints", "recipes", "correction", "difficulty", "inks", "cheapest")
+SELF_CONTAINED = (
+    "planned",
+    "tints",
+    "recipes",
+    "correction",
+    "difficulty",
+    "inks",
+    "cheapest",
+    "leftovers",
+)
 
 
 def main(arguments=None):

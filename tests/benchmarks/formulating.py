@@ -1,7 +1,7 @@
 """Steered recipes, judged by making them in the simulators, and white on the measured plastics."""
 
 from dataclasses import replace
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from colourmatch_gui.demo.ink_works import INKS, draw_down, ink_library
 from colourmatch_gui.demo.print_house import print_recipes
 from colourmatch_gui.formats.read import read_recipes
 from colourmatch_gui.library.records import Bound, Settings, Steering
+from colourmatch_gui.matching.leftovers import Bucket
 from colourmatch_gui.workflows.libraries.building import library_from_table
 from colourmatch_gui.workflows.libraries.trained_library import open_demo, trained_afresh
 from tests.benchmarks.figures import POINTS, SHARE, Figure
@@ -87,14 +88,40 @@ def cheapest(seed):
     yield Figure("It passes when printed", len(held), cheap, SHARE, f"{usual:.1%} (first recipe)")
 
     def seconds(steering):
-        steered, started = matcher.steered(steering), perf_counter()
+        steered, started = matcher.steered(steering), process_time()
         for curve in shades:
             steered.match(target_of(curve))
-        return perf_counter() - started
+        return process_time() - started
 
     bounded = replace(thrifty, bounds=(Bound(priced[0].id, most=2),), smallest_dose=0.05)
     ratio = min(seconds(bounded), seconds(bounded)) / min(seconds(Steering()), seconds(Steering()))
     yield Figure("Time of a steered match, against a plain one", count, ratio, most=2)
+
+
+def leftovers(seed):
+    matcher, count = open_demo().matcher(), 40
+    shades = print_recipes(random_recipes(count, 3, seed))
+    buckets = [(Bucket("Bucket", each),) for each in random_recipes(count, 2, seed + 1)]
+
+    def matched(matchers):
+        started = process_time()
+        found = [it.match(target_of(curve)) for it, curve in zip(matchers, shades, strict=True)]
+        return [each.recipes[0] for each in found], process_time() - started
+
+    using = [replace(matcher, buckets=each) for each in buckets]
+    (_, (recipes, slower)), (_, (_, plain)) = (
+        [matched(each), matched(each)] for each in (using, [matcher] * count)
+    )
+    share = np.mean([each.leftover for each in recipes])
+    yield Figure(
+        "Mean share of a batch from a random leftover, simulated prints", count, share, SHARE
+    )
+    made = (it.standard.delta_e(print_recipes(it.amounts[None]))[0] for it in recipes)
+    passed = [
+        (each <= it.standard.tolerances).all() for each, it in zip(made, recipes, strict=True)
+    ]
+    yield Figure("It passes when printed", count, np.mean(passed), SHARE)
+    yield Figure("Time of a leftover's match, against a plain one", count, slower / plain, most=2)
 
 
 def white(seed):

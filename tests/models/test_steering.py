@@ -214,7 +214,7 @@ def test_a_customers_limit_on_one_difference_steers_and_judges():
     strict = matcher_of(profile=replace(TEXTILE, limits=(None, None, 0.1)))
     best = recipes(strict, MOSS)[0]
     assert abs(best.shift.hue) < 0.1 and best.chance < recipes(matcher_of(), MOSS)[0].chance
-    weaker = best.amounts * np.where(np.arange(10) == np.flatnonzero(best.amounts)[0], 0.95, 1)
+    weaker = best.amounts * np.where(np.arange(10) == best.amounts.argmax(), 0.93, 1)
     (off,) = strict.assess(best.standard, weaker[None])
     assert (off.in_reach, off.over_limits, off.passes) == (True, ["ΔH*"], False)
 

@@ -19,13 +19,13 @@ from colourmatch_gui.models.dye_sets.habits import Habits
 from colourmatch_gui.models.held_out_errors import HeldOutErrors
 from colourmatch_gui.models.networks.cpann import CpAnn
 from colourmatch_gui.models.screening import Screen, fit_all_colorants
-from colourmatch_gui.models.solver import Solver, Squares, curve_misfit
+from colourmatch_gui.models.solver import Precision, Solver, curve_misfit
 
 # How many sets of each size are fitted, and how many more from the samples most like the curve.
 _SHORTLIST, _FROM_SAMPLES = {1: 2, 2: 12, 3: 10, 4: 3}, 14
 _SCREENING_EFFORT = 1000
 # Fits that stop sooner name the measured watercolours' pairs less well, by up to two points.
-_STEPS, _TO_NAME = 10, Squares(0.002, 0.005)
+_TO_NAME = Precision(0.002, 0.005, 10)
 # Of Student's t, whose long tails keep a curve that no set explains from making one of them
 # certain.
 _DEGREES_OF_FREEDOM = 6
@@ -93,7 +93,7 @@ class SetFinder:
         owner, members = np.nonzero(listed)[0], sets[listed]
         exact = replace(self.solver, conditions=conditions.take(owner))
         space, misfit = exact.space, curve_misfit(curves, owner, whitening)
-        fitted = exact.solve(misfit, space.varying(members), starts[listed], _STEPS, _TO_NAME)
+        fitted = exact.solve(misfit, space.varying(members), starts[listed], _TO_NAME)
 
         shares = fitted.amounts / habits.uses.largest * members
         depth = shares.sum(axis=1) + 1e-6
