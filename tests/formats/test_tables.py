@@ -125,6 +125,7 @@ def test_two_blocks_on_one_sheet(layout):
 
 
 def test_the_wavelengths_need_not_be_the_first_column():
+    assert_samples(read_pasted(text([at, *row[1:], row[0]] for at, row in enumerate(in_columns()))))
     rows = [[at or "No.", row[1], row[0], *row[2:]] for at, row in enumerate(in_columns())]
     found = import_files([text(rows)])
     assert [each.name for each in found.readings] == NAMES[1:]

@@ -59,7 +59,7 @@ def column_tables(sheet: SourceSheet, axes: Sequence[Axis]) -> list[Table]:
             shifted = _shifted_rows(grid, axis, above) if len(beside) == 1 else {}
             if len(beside) == 1 and axis.stated:
                 picked = [at for at in range(axis.column) if chosen.get(at) is FieldRole.CURVE]
-                columns = picked + columns or _filled(grid, axis.rows, range(axis.column))[-1:]
+                columns = sorted({*picked, *(columns or _to_the_left(grid, axis))})
             if columns and len(beside) == 1 and axis.stated and is_long(grid, axis):
                 tables += long_tables(sheet, axis, columns, top, shifted)
             elif columns := [at for at in columns if chosen.get(at) in (None, FieldRole.CURVE)]:
@@ -73,6 +73,12 @@ def _filled(grid: Grid, rows: range, columns: range) -> list[int]:
     """The columns with numbers enough for a curve; a stray figure beside the table is not one."""
     counts = np.isfinite(grid.values[rows.start : rows.stop, columns.start : columns.stop]).sum(0)
     return list((np.flatnonzero(counts >= 4) + columns.start).tolist())
+
+
+def _to_the_left(grid: Grid, axis: Axis) -> list[int]:
+    """For wavelengths in the last column. Whole numbers are likelier to count rows."""
+    columns = _filled(grid, axis.rows, range(axis.column))
+    return [at for at in columns if (grid.values[axis.rows, at] % 1 > 0).any()] or columns[-1:]
 
 
 def _shifted_rows(grid: Grid, axis: Axis, above: Rows) -> dict[int, str]:
