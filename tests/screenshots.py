@@ -5,9 +5,14 @@ from pathlib import Path
 import numpy as np
 
 from colourmatch_gui.demo.print_house import DYES, print_recipes
-from tests.small_libraries import write_curves
+from colourmatch_gui.formats.options import NO_OPTIONS
+from colourmatch_gui.ui.preview.dialog import PreviewDialog
+from tests.formats.samples import NM
+from tests.printing import random_recipes
+from tests.small_libraries import write_csv, write_curves
+from tests.ui import library_flows as flows
 from tests.ui.driver import first_start
-from tests.ui.gestures import click, click_row, drop
+from tests.ui.gestures import click, click_row, drop, drop_and_wait
 from tests.ui.matching import answered, dialog, drop_on_current_target, tick, type_into
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -17,7 +22,8 @@ def by_dye(others, **named):
     return np.array([[named.get(dye.replace(" ", "_"), others) for dye in DYES]], dtype=float)
 
 
-STANDARD = print_recipes(by_dye(0, Yellow=22, Red=9, Brown=4))[0]
+RECIPE = by_dye(0, Yellow=22, Red=9, Brown=4)
+STANDARD = print_recipes(RECIPE)[0]
 # The simulated print house's Yellow is weak today, and the rest strong.
 TODAY = by_dye(1.12, Yellow=0.75)
 
@@ -78,6 +84,50 @@ def a_days_work(driver):
     save(driver, window, "shades")
 
 
+def three_batches(driver):
+    strengths = by_dye(1.03), by_dye(1, Red=0.95), by_dye(1, Yellow=0.75)
+    curves = print_recipes(RECIPE * np.vstack(strengths))
+    rows = [["Rust", "", *print_recipes(RECIPE)[0]]]
+    rows += [[f"Lot {at}", "Rust", *curve] for at, curve in enumerate(curves, 41)]
+    page = driver.window.show_page("Spectra")
+    path = write_csv(driver.folder / "Lots.csv", ["name", "standard", *NM], rows)
+    drop_and_wait(driver, driver.window, path)
+    click(page, "Pass or fail")
+    driver.wait(1000)
+    save(driver, driver.window, "pass-or-fail")
+
+
+def simulated_dips(folder):
+    amounts = random_recipes(40, 3, seed=1).round(1)
+    amounts = np.vstack([by_dye(0), amounts])
+    rows = []
+    for at, (recipe, curve) in enumerate(zip(amounts, print_recipes(amounts), strict=True)):
+        parts = (f"{dye} {it:g}" for dye, it in zip(DYES, recipe, strict=True) if it)
+        rows.append([f"P{at + 100}", "Table 2", " + ".join(parts) or "blank", *(100 * curve).round(2)])
+    return write_csv(folder / "Simulated prints.csv", ["Name", "Machine", "Recipe", *NM], rows)
+
+
+def a_preview(driver, path):
+    preview = PreviewDialog(driver.window, path, NO_OPTIONS, as_samples=True, others=0)
+    preview.open()
+    driver.waitUntil(lambda: not preview.runner.busy)
+    save(driver, preview, "preview")
+    preview.reject()
+
+
+def a_new_library(driver, path):
+    steps = flows.start(driver.window, "Textile print")
+    flows.bring(driver, steps, path)
+    flows.check(driver, steps).simulated.click()
+    driver.waitUntil(lambda: not steps.check.runner.busy)
+    save(driver, steps, "new-library")
+    steps.reject()
+
+
 if __name__ == "__main__":
     with first_start() as driver:
         a_days_work(driver)
+    with first_start() as driver:
+        three_batches(driver)
+        a_preview(driver, dips := simulated_dips(driver.folder))
+        a_new_library(driver, dips)

@@ -8,7 +8,8 @@ import tracemalloc
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from timeit import repeat
+from time import process_time
+from timeit import Timer
 
 import numpy as np
 
@@ -27,9 +28,9 @@ def simulated(count):
 
 
 def milliseconds(read, path, times):
-    return 1000 * min(
-        repeat(lambda: read(path), "gc.enable()", number=1, repeat=times, globals={"gc": gc})
-    )
+    """Of processor time, which other programs disturb least."""
+    timer = Timer(lambda: read(path), "gc.enable()", process_time, {"gc": gc})
+    return 1000 * min(timer.repeat(times, number=1))
 
 
 def megabytes(path):

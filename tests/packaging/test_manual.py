@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from colourmatch_gui.ui.shell.manual import anchor_of
+
 CHECKOUT = Path(__file__).parents[2]
 DOCS = CHECKOUT / "docs"
 
@@ -13,7 +15,7 @@ def links(page):
 
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+    return set(map(anchor_of, headings))
 
 
 def test_every_link_leads_somewhere():

@@ -5,7 +5,7 @@ import threading
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtWidgets import QApplication, QLabel, QSplitter
 
 from colourmatch_gui.library import store
@@ -124,6 +124,13 @@ def test_an_unexpected_error_is_logged_and_shown(qtbot, spectra_window, monkeypa
 def test_the_manual_opens_at_the_page_in_view(qtbot, spectra_window):
     qtbot.keyClick(spectra_window, Qt.Key.Key_F1)
     assert "tolerance ellipse" in spectra_window.findChild(Manual).browser.toPlainText()
+
+
+def test_a_link_in_the_manual_leads_to_its_heading(spectra_window):
+    (manual := Manual(spectra_window, "match")).show()
+    manual.browser.anchorClicked.emit(QUrl("spectra.md#lights-and-tolerances"))
+    top = manual.browser.cursorForPosition(QPoint(20, 10))
+    assert top.block().text() == "Lights and tolerances"
 
 
 def test_pages_built_ahead_wait_unseen_and_then_show_the_library(qtbot, open_window, bare_library):

@@ -4,7 +4,16 @@ import re
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QColor, QDesktopServices, QImage, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import (
+    QColor,
+    QDesktopServices,
+    QImage,
+    QTextBlock,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextTable,
+)
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from colourmatch_gui.resources import resource
@@ -23,6 +32,19 @@ def _pages() -> dict[str, Path]:
     linked = re.findall(r"\]\((\S+\.md)\)", contents.read_text("utf-8"))
     paths = [contents, *(folder / name for name in linked)]
     return {path.read_text("utf-8").partition("\n")[0].lstrip("# "): path for path in paths}
+
+
+def anchor_of(heading: str) -> str:
+    """The name by which a link finds a heading, as on the web."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
+def _make_anchor(heading: QTextBlock) -> None:
+    mark, cursor = QTextCharFormat(), QTextCursor(heading)
+    mark.setAnchor(True)
+    mark.setAnchorNames([anchor_of(heading.text())])
+    cursor.movePosition(cursor.MoveOperation.EndOfBlock, cursor.MoveMode.KeepAnchor)
+    cursor.mergeCharFormat(mark)
 
 
 class _Browser(QTextBrowser):
@@ -72,8 +94,10 @@ class Manual(QDialog):
         names = [path.name for path in self._pages.values()]
         if not link.isRelative():
             QDesktopServices.openUrl(link)
-        elif link.fileName() in names:
+            return
+        if link.fileName() in names:
             self.contents.setCurrentRow(names.index(link.fileName()))
+        self.browser.scrollToAnchor(link.fragment())
 
     def _show_page(self, title: str) -> None:
         self.browser.setSource(QUrl.fromLocalFile(self._pages[title]))
@@ -88,6 +112,7 @@ class Manual(QDialog):
                 spacing.setTopMargin(18)
                 spacing.setBottomMargin(6)
                 QTextCursor(block).setBlockFormat(spacing)
+                _make_anchor(block)
             block = block.next()
         for frame in document.rootFrame().childFrames():
             if isinstance(frame, QTextTable):
