@@ -103,7 +103,9 @@ def simulated_dips(folder):
     rows = []
     for at, (recipe, curve) in enumerate(zip(amounts, print_recipes(amounts), strict=True)):
         parts = (f"{dye} {it:g}" for dye, it in zip(DYES, recipe, strict=True) if it)
-        rows.append([f"P{at + 100}", "Table 2", " + ".join(parts) or "blank", *(100 * curve).round(2)])
+        rows.append(
+            [f"P{at + 100}", "Table 2", " + ".join(parts) or "blank", *(100 * curve).round(2)]
+        )
     return write_csv(folder / "Simulated prints.csv", ["Name", "Machine", "Recipe", *NM], rows)
 
 
