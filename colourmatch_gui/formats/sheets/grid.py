@@ -159,15 +159,19 @@ def _rows(lines: Sequence[str], separator: str) -> Iterator[list[str]]:
         yield next(split([line]), []) if sound else line.split(separator)
 
 
+def _words(line: str) -> list[str]:
+    line = line.strip().removeprefix("# ")
+    return next(_rows([line.replace("\t", " ")], " ")) if '"' in line else line.split()
+
+
 def _spaced_rows(lines: Sequence[str]) -> Iterator[list[str]]:
-    lines = [line.strip().replace("\t", " " * 2) for line in lines]
-    rows = [next(_rows([line.removeprefix("# ")], " ")) for line in lines]
-    width = max(len(rows[len(rows) // 2]), 2)
+    width = max(len(_words(lines[len(lines) // 2])), 2)
     # Surplus words in a row of many numbers belong to the name that starts it.
-    counts = (len(row) for row in rows[:200] if row[FEWEST_BANDS:] and is_number(row[-1][-1:]))
-    values = min(counts, default=1) - 1
-    for line, words in zip(lines, rows, strict=True):
-        aligned = re.split(" {2,}", line)  # headings of several words each
+    long_rows = (row for row in map(_words, lines[:200]) if len(row) > FEWEST_BANDS)
+    values = min((len(row) - 1 for row in long_rows if is_number(row[-1][-1:])), default=0)
+    for line in lines:
+        words = _words(line)
+        aligned = re.split(r"\s{2,}", line.strip())  # headings of several words each
         if len(aligned) == width and not any(cell.startswith('"') for cell in aligned):
             yield aligned
         elif 0 < values < len(words):
