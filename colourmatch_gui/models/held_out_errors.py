@@ -1,4 +1,11 @@
-"""How far a model missed the samples that it had not seen."""
+"""How far a model missed the samples that it had not seen.
+
+Errors depend on the shade, so those to expect near a curve have the covariance
+
+    t · (that of its n nearest samples) + (1 − t) · (that of all),    t = 0.99 (n / neighbours)²
+
+Errors over twice the median are first cut down to that. The constants were chosen by judgement.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +17,7 @@ from colourmatch_gui.spectra.views import perceptual
 
 # With fewer measured mixtures than this, a library cannot tell how well it predicts them.
 FEWEST_MIXTURES = 20
-_NEIGHBOURS = 120
+_NEIGHBOURS = 120  # about four for each band
 # No instrument repeats better than this, on the perceptual scale.
 _LEAST_ERROR = 5e-4
 

@@ -1,4 +1,7 @@
-"""Weights that let a few wrong samples go."""
+"""Weights that let a few wrong samples go: Cauchy's, 1 / (1 + s / (width · the median s)).
+
+Here s is the mean square of a sample's errors.
+"""
 
 import numpy as np
 from scipy.sparse import csc_array
@@ -10,7 +13,7 @@ _LEAST_ERROR = 0.002
 
 
 def robust_weights(errors: Floats, least: float = _LEAST_ERROR, width: float = 9) -> Floats:
-    """Cauchy's weight for each row of errors: a half at three times the usual size."""
+    """One for each row of errors. A `width` of 9 gives a half at three times the usual error."""
     size = np.mean(errors**2, axis=1)
     return np.asarray(1 / (1 + size / (width * max(np.median(size), least**2))))
 

@@ -1,4 +1,10 @@
-"""Trains every model, and checks each on shades that it has not seen."""
+"""Trains every model, and checks each on shades that it has not seen.
+
+1. KM is fitted to all the samples.
+2. All the models are fitted for each fold, for the earlier months, and for the whole library.
+3. Their misses on what they had not seen choose the best model, show the doubtful samples, and
+   calibrate the naming of dyes.
+"""
 
 import os
 from collections.abc import Callable, Sequence
@@ -28,7 +34,8 @@ from colourmatch_gui.training.optical_form import choose_optics
 from colourmatch_gui.training.result import Doubts, HeldOut, TrainingResult
 
 # The hybrid does best on most libraries, so another model must beat it by more than luck would:
-# by this share, over the root of the number of mixtures.
+# by this share, over the root of the number of mixtures. That is roughly the standard error of the
+# difference between two models' mean misses.
 _LUCK, _FEWEST_CHECKS = 0.4, 3
 # A miss past this ΔE00 is a wrong sample, and says nothing of which model is better.
 _WRONG_SAMPLE = 15

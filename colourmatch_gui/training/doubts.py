@@ -25,8 +25,8 @@ from colourmatch_gui.spectra.views import from_perceptual, perceptual
 from colourmatch_gui.training.result import Yardstick
 
 FEWEST_TO_JUDGE = 12
-_DRAWS = 80
-_MOST_EXAMINED, _SWAPS_TRIED = 60, 8
+# These three bound the time.
+_DRAWS, _MOST_EXAMINED, _SWAPS_TRIED = 80, 60, 8
 # An amount that is off by less than this, as a log, is not named as the slip.
 _LEAST_SLIP = 0.12
 # In robust standard deviations, just past the worst of the 2,860 sound prints of two simulators.

@@ -1,4 +1,8 @@
-"""Splits for testing the models on shades that they have not seen."""
+"""Splits for testing the models on shades that they have not seen.
+
+Dips of one shade are near copies, so a test that parts them flatters a model. The constants were
+chosen by judgement.
+"""
 
 import numpy as np
 

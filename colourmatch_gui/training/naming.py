@@ -26,7 +26,7 @@ from colourmatch_gui.training.result import Naming
 _MOST_CHECKED, _CHECKED_AT_ONCE = 400, 100
 # A designed library's samples say nothing of how many dyes a customer's shade will hold, and no
 # library holds one made with other dyes. Made-up curves stand in for those: of each size so many,
-# and last those of other dyes.
+# and last those of other dyes. The numbers are a judgement of what customers send.
 _MADE_UP = {1: 10, 2: 20, 3: 70, 4: 20}
 _OF_OTHER_DYES = 30
 # Another maker's dye of the same hue has its peak about so many nm away.

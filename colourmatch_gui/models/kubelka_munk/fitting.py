@@ -13,16 +13,25 @@ import numpy as np
 from colourmatch_gui.arrays import Floats, Indices
 from colourmatch_gui.library.records import Optics
 from colourmatch_gui.models.conditions import Conditions
-from colourmatch_gui.models.kubelka_munk.least_squares import Fit, Linear, changes_in_curves
+from colourmatch_gui.models.kubelka_munk.least_squares import (
+    SETTLED,
+    Fit,
+    Linear,
+    changes_in_curves,
+)
 from colourmatch_gui.models.kubelka_munk.model import KubelkaMunk
 from colourmatch_gui.models.kubelka_munk.priors import Priors, priors_for, rough_absorption, rows_in
 from colourmatch_gui.models.kubelka_munk.scatter import scatter_covariance
 from colourmatch_gui.models.kubelka_munk.slopes import Slopes, slopes_at
 from colourmatch_gui.models.training_set import TrainingSet
 
-_MOST_WITNESSES = 2500
-_MOST_STEPS = 25
+# These two bound the time. Dyes settle in five to seven steps, and films take more.
+_MOST_WITNESSES, _MOST_STEPS = 2500, 25
+# So many draws give a standard deviation to within about 7%.
 _DRAWS = 96
+# Levenberg's damping, in units of the prior's precision, and what each step divides it by. A cold
+# start is far from the answer, where a full step would overshoot.
+_FIRST_DAMPING, _EASING = 30.0, 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,17 +76,17 @@ def fit_kubelka_munk(
         constants = {name: values[places[name]] for name, values in start.km.constants.items()}
     like = KubelkaMunk(optics, samples.largest, samples.is_colour, samples.grounds, substrates, {})
     fit, unknowns = Fit(samples, like, priors), priors.unknowns(constants)
-    scatter, damping = (start.scatter, 0.0) if start else (1.0, 30.0)
+    scatter, damping = (start.scatter, 0.0) if start else (1.0, _FIRST_DAMPING)
     for step in range(steps):
         linear = Linear(fit, unknowns, scatter, damping)
         unknowns, gain = linear.downhill()
-        settled = gain < 0.003 and damping < 0.1
+        settled = gain < SETTLED and damping < 0.1
         if start is None and step:
             scatter, before = linear.likelier_scatter(unknowns), scatter
             settled &= abs(scatter / before - 1) < 0.1
         if settled:
             break
-        damping /= 6
+        damping /= _EASING
     draws = linear.draws(_DRAWS).astype(np.float16)
     return Posterior(fit.model(unknowns), priors, scatter, draws, linear.evidence)
 

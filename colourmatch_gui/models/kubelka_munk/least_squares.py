@@ -1,4 +1,10 @@
-"""The least-squares problem of `fitting`, and one Gauss-Newton step on it."""
+"""The least-squares problem of `fitting`, and one Gauss-Newton step on it.
+
+With the errors r and their slopes J both whitened by `scatter`, and weighted,
+
+    precision = I + JᵀJ = LLᵀ        step = precision⁻¹ (Jᵀr − z)        a draw = L⁻ᵀ · normal
+    log evidence = −(|r|² + |z|²) / 2 − log det L − the log determinants of the whitening
+"""
 
 from dataclasses import replace
 
@@ -14,6 +20,9 @@ from colourmatch_gui.models.robust import robust_means, robust_weights
 from colourmatch_gui.models.training_set import TrainingSet
 from colourmatch_gui.spectra.views import perceptual
 
+# A step that saves less than this share of the cost ends a fit.
+SETTLED = 0.003
+# They are averaged over every sample, so few will do.
 _DRAWS_FOR_SCATTER = 8
 # Recipes whose slopes are multiplied out together. Neighbours share most of their unknowns.
 _BLOCK = 12
@@ -73,6 +82,7 @@ class Linear:
 
         lower = scatter * np.linalg.cholesky(self._covariance)
         whitening = np.linalg.inv(lower).swapaxes(1, 2)
+        # Whitened errors are of a like size on every sample, so the weight can be stricter here.
         self._trust = robust_weights((errors[:, None] @ whitening)[:, 0], least=0.3, width=3)
         self._whitening = whitening * np.sqrt(self._trust * fit.shares)[:, None, None]
         whitened = slopes.by_unknown @ self._whitening.astype(np.float32)

@@ -30,7 +30,7 @@ TRACE = 0.003
 # A middling amount, as a share of the largest. The power law and the change of hue pivot on it.
 MIDDLING = 0.2
 # A colour alone fluoresces half as much at this share of its largest amount as it ever will. Other
-# colours take their share of the light that excites it.
+# colours take their share of the light that excites it. The figure was chosen by judgement.
 _HALF_GLOW = 0.3
 
 

@@ -3,7 +3,7 @@
 Each constant is `centre + spread · (z @ basis)`, where the unknowns z are standard normal. The
 centres are the textbook's values, so whatever the samples cannot settle is left at those. The
 spreads are round figures for how far real colorants and cloths differ, tried on the libraries of
-docs/developers/accuracy.md.
+the accuracy benchmark. docs/developers/methods.md gives what each kind of constant earns there.
 """
 
 from dataclasses import dataclass
@@ -21,7 +21,8 @@ from colourmatch_gui.models.training_set import OLDEST, TrainingSet
 from colourmatch_gui.spectra.bands import BANDS
 from colourmatch_gui.spectra.views import k_over_s
 
-# S of each role at its largest amount, and of the medium. A colour scatters next to nothing.
+# S of each role at its largest amount, and of the medium. A colour scatters next to nothing. These
+# are orders of magnitude, which the wide prior lets the samples overrule.
 _SCATTERING = {
     Optics.DYE: (dict.fromkeys(Role, 1e-9), 1.0),
     Optics.OPAQUE: ({Role.COLOUR: 0.1, Role.WHITE: 30.0, Role.BASE: 1.0}, 1.0),
@@ -94,6 +95,7 @@ def priors_for(samples: TrainingSet, optics: Optics, substrates: int, absorption
     later_lots = np.vstack([0 * colours, *[colours] * (lots - 1)])
     surface, waves = usual_surface(samples, optics), _ABSORPTION_UNKNOWNS // (count + 1)
     twice = np.repeat(colours, 2, axis=0)
+    # An optical brightener emits in a band about 438 nm.
     brightener = np.exp(-(((BANDS - 438) / 25) ** 2))
 
     def prior(

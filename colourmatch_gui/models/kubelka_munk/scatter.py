@@ -24,7 +24,8 @@ from colourmatch_gui.models.kubelka_munk.slopes import Slopes
 from colourmatch_gui.spectra.bands import BANDS
 from colourmatch_gui.spectra.views import from_perceptual, perceptual
 
-# For careful lab work, whose scatter is 1.
+# a, b and c for careful lab work, whose scatter is 1. They and C are round figures, chosen by
+# judgement: 3% in each amount, and 3% in pick-up.
 _WEIGHING, _PICK_UP, _RIPPLE = 0.03, 0.03, 0.005
 _SMOOTH = 0.01**2 * np.exp(-((np.subtract.outer(BANDS, BANDS) / 80) ** 2) / 2)
 # Even a band that no colour touches errs this much, beside about 0.1 for one that it fills.

@@ -1,4 +1,7 @@
-"""Learns a substrate or a lot from a few more samples, leaving the dyes as they are."""
+"""Learns a substrate or a lot from a few more samples, leaving the dyes as they are.
+
+It is the fit of `fitting`, on that substrate's or lot's own samples, with all other unknowns held.
+"""
 
 from dataclasses import replace
 
@@ -6,11 +9,12 @@ import numpy as np
 
 from colourmatch_gui.arrays import Flags, Indices
 from colourmatch_gui.models.kubelka_munk.fitting import Posterior
-from colourmatch_gui.models.kubelka_munk.least_squares import Fit, Linear
+from colourmatch_gui.models.kubelka_munk.least_squares import SETTLED, Fit, Linear
 from colourmatch_gui.models.kubelka_munk.priors import OF_SUBSTRATES, Prior, Priors, rows_in
 from colourmatch_gui.models.training_set import TrainingSet
 
-# A few more samples cannot move a substrate that has this many sets of near copies.
+# A few more samples hardly move a substrate that has this many sets of near copies, and fitting it
+# again would be felt as a wait.
 _WELL_KNOWN = 150
 _MOST_STEPS = 8
 
@@ -41,7 +45,7 @@ def updated(posterior: Posterior, samples: TrainingSet, new: Flags) -> Posterior
     for _ in range(_MOST_STEPS):
         linear = Linear(fit, unknowns, posterior.scatter)
         unknowns, gain = linear.downhill()
-        if gain < 0.003:
+        if gain < SETTLED:
             break
     draws = linear.draws_given(posterior.draws).astype(np.float16)
     return replace(posterior, km=fit.model(unknowns), draws=draws)
