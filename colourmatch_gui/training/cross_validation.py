@@ -22,6 +22,7 @@ from colourmatch_gui.library.map_settings import USUAL_MAP, MapSettings
 from colourmatch_gui.library.records import Optics
 from colourmatch_gui.models.forward import ModelKind
 from colourmatch_gui.models.kubelka_munk.fitting import fit_kubelka_munk
+from colourmatch_gui.models.networks.perceptron import fit_perceptron
 from colourmatch_gui.models.recipe_space import RecipeSpace
 from colourmatch_gui.models.solver import Solver
 from colourmatch_gui.models.training_set import TrainingSet
@@ -52,28 +53,7 @@ def train(
         raise UserError("No sample holds a colorant, so there is nothing to learn from")
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 3)) as pool:
         form = choose_optics(samples, pool) if optics is Optics.AUTO else optics
-        whole = fit_kubelka_munk(samples, form)
-        folds, months = assign_folds(samples, fold_count), latest_months(samples)
-        unseen = [folds == fold for fold in np.unique(folds[folds != NEVER_HELD_OUT])]
-        jobs = [*((~rows, rows) for rows in unseen), *filter(None, [months])]
-        jobs.append((np.ones(len(samples), bool), np.zeros(len(samples), bool)))
-        done = np.zeros(len(jobs))
-
-        def fit(job: int) -> Split:
-            def report(share: float) -> None:
-                done[job] = share
-                progress(0.25 + 0.55 * float(done.mean()))
-
-            known = samples.take(jobs[job][0])
-            # The start only saves steps: where it ends depends on these samples alone.
-            own = whole
-            if len(known) < len(samples):
-                own = fit_kubelka_munk(known, form, whole, STEPS_FROM_NEAR)
-            return Split(fit_models(known, own, settings, report), *jobs[job])
-
-        progress(0.25)
-        *splits, (models, *_) = pool.map(fit, range(len(jobs)))
-        by_fold, by_month = splits[: len(unseen)], splits[len(unseen) :]
+        models, by_fold, by_month = _fit_all(samples, form, settings, fold_count, progress, pool)
         held_out, expected = _predict_unseen(samples, by_fold, pool) if by_fold else _none(samples)
         latest = _predict_unseen(samples, by_month, pool)[0] if by_month else None
         best = _best_model(samples, held_out)
@@ -87,6 +67,40 @@ def train(
         result = replace(result, models=models.refitted(samples.without(result.doubts.held_aside)))
     progress(1)
     return result
+
+
+def _fit_all(
+    samples: TrainingSet,
+    optics: Optics,
+    settings: MapSettings,
+    fold_count: int,
+    progress: Callable[[float], None],
+    pool: ThreadPoolExecutor,
+) -> tuple[FittedModels, list[Split], list[Split]]:
+    """Models for the whole library, for each fold, and for the earlier months if there are any."""
+    folds, everything = assign_folds(samples, fold_count), np.ones(len(samples), bool)
+    by_fold = [(folds != it, folds == it) for it in np.unique(folds[folds != NEVER_HELD_OUT])]
+    jobs = [*by_fold, *filter(None, [latest_months(samples)]), (everything, ~everything)]
+    known, done = [samples.take(rows) for rows, _ in jobs], np.zeros(len(jobs))
+    # All else waits for KM's first fit, so the perceptrons keep the other cores busy meanwhile.
+    perceptrons = [pool.submit(fit_perceptron, each) for each in known]
+    whole = fit_kubelka_munk(samples, optics)
+    progress(0.25)
+
+    def fit(job: int) -> Split:
+        def report(share: float) -> None:
+            done[job] = share
+            progress(0.25 + 0.55 * float(done.mean()))
+
+        own = whole
+        if len(known[job]) < len(samples):
+            # The start only saves steps: where it ends depends on these samples alone.
+            own = fit_kubelka_munk(known[job], optics, whole, STEPS_FROM_NEAR)
+        models = fit_models(known[job], own, perceptrons[job].result(), settings, report)
+        return Split(models, *jobs[job])
+
+    *splits, last = pool.map(fit, range(len(jobs)))
+    return last.models, splits[: len(by_fold)], splits[len(by_fold) :]
 
 
 def learn_new_rows(trained: TrainingResult, samples: TrainingSet, first: int) -> TrainingResult:

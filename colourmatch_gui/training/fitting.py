@@ -16,7 +16,7 @@ from colourmatch_gui.models.kubelka_munk.model import KubelkaMunk
 from colourmatch_gui.models.kubelka_munk.updating import updated
 from colourmatch_gui.models.networks.cpann import CpAnn, fit_cpann
 from colourmatch_gui.models.networks.hybrid import Hybrid, fit_hybrids
-from colourmatch_gui.models.networks.perceptron import Perceptron, fit_perceptron
+from colourmatch_gui.models.networks.perceptron import Perceptron
 from colourmatch_gui.models.recipe_space import RecipeSpace
 from colourmatch_gui.models.sample_designs import pair_mixtures
 from colourmatch_gui.models.training_set import TrainingSet
@@ -68,13 +68,13 @@ class FittedModels:
 def fit_models(
     samples: TrainingSet,
     posterior: Posterior,
+    perceptron: Perceptron,
     settings: MapSettings,
     progress: Callable[[float], None],
 ) -> FittedModels:
-    """The networks, on top of KM's fit to the same samples."""
+    """Adds the networks that rest on KM's fit to the same samples."""
     km, witnesses = posterior.km, samples.take(samples.witnesses()[0])
     hybrids = fit_hybrids(samples, km, Habits.of(samples).is_history)
-    perceptron = fit_perceptron(witnesses)
     progress(0.2)
     measured = witnesses.take(~witnesses.over_black)
     unmeasured, imagined = _unmeasured_pairs(samples)

@@ -66,6 +66,7 @@ def _back_propagate(inputs: Floats, hidden: Floats, leaving: Floats, at_outputs:
 
 def fit_perceptron(samples: TrainingSet) -> Perceptron:
     """As the product trains it: square-root amounts, perceptual errors, weight decay, L-BFGS."""
+    samples = samples.take(samples.witnesses()[0])
     samples = samples.take(samples.spread_of(_MOST_ROWS))
     units = int(np.clip(len(samples) // _ROWS_FOR_A_UNIT, _FEWEST_UNITS, _MOST_UNITS))
     start = _untrained(samples, 0.5, units, seed=0)
