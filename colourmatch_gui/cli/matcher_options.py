@@ -52,7 +52,9 @@ def add_steering(parser: ArgumentParser) -> None:
     group.add_argument(
         "--fastness", action="append", default=[], metavar="light=5", help="also wash and rub"
     )
-    group.add_argument("--cheapest", action="store_true", help="of those that pass, comes first")
+    group.add_argument(
+        "--cheapest", action="store_true", help="of those that pass comes first; it may be weaker"
+    )
     group.add_argument(
         "--opacity",
         type=_number_or(AS_STANDARD),

@@ -8,7 +8,7 @@ import numpy as np
 
 from colourmatch_gui.colorimetry.profile import LAMP_BANDS, LIGHTS, imported_lamp, light_label
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.formats.sheets.cells import number
+from colourmatch_gui.formats.sheets.cells import is_number, number
 from colourmatch_gui.formats.source_file import SourceFile
 from colourmatch_gui.formats.tables.headings import band_in
 from colourmatch_gui.spectra.bands import BANDS
@@ -24,6 +24,8 @@ def read_lamp(path: Path) -> str:
         rows = [sheet.grid.row(at) for at in range(len(sheet.grid))]
         for lines in (rows, list(zip_longest(*rows, fillvalue=""))):
             for wavelengths, values in pairwise(lines):
+                if bad := _bad_cell(wavelengths, values):
+                    raise UserError(f"{path.name}: {bad}")
                 if power := _power(wavelengths, values):
                     return imported_lamp(path.stem + " (own)" * taken, power)
     raise UserError(
@@ -32,10 +34,32 @@ def read_lamp(path: Path) -> str:
     )
 
 
+def _bad_cell(headings: Sequence[str], cells: Sequence[str]) -> str:
+    """What is wrong with a table that is mostly a lamp's. A skipped cell might be its peak."""
+    pairs = list(zip(headings, cells, strict=False))
+    good = [at for at, (it, cell) in enumerate(pairs) if _is_band(it) and is_number(cell)]
+    if len(good) < len(BANDS) // 2:
+        return ""
+    for at, (heading, cell) in enumerate(pairs):
+        inside = good[0] < at < good[-1]
+        if _is_band(heading) and not is_number(cell) and (cell.strip() or inside):
+            what = f"“{cell}”, which is not a number" if cell.strip() else "missing"
+            return f"the power at {band_in(heading)[0]:g} nm is {what}"
+        if inside and is_number(cell) and not _is_band(heading):
+            return f"“{heading}”, beside the power {cell}, is not a wavelength"
+    return ""
+
+
+def _is_band(heading: str) -> bool:
+    return 300 <= band_in(heading)[0] <= 1100
+
+
 def _power(headings: Sequence[str], cells: Sequence[str]) -> list[float]:
     """The mean in each of LAMP_BANDS, so that a narrow line counts in full. Empty if it is none."""
-    pairs = ((band_in(it)[0], number(cell)) for it, cell in zip(headings, cells, strict=False))
-    known = sorted(pair for pair in pairs if np.isfinite(pair).all() and 300 <= pair[0] <= 1100)
+    pairs = zip(headings, cells, strict=False)
+    known = sorted(
+        (band_in(it)[0], number(cell)) for it, cell in pairs if _is_band(it) and is_number(cell)
+    )
     if len(known) < len(BANDS):
         return []
     wavelengths, power = np.array(known).T

@@ -85,6 +85,11 @@ def mode_note(matcher: Matcher, standard: Standard) -> str:
     if not standard.gloss_doubt:
         return ""
     mode = matcher.experience.mode.specular
+    if not mode:
+        return (
+            "The standard was read SCE, and the library does not say how it was read. About "
+            f"{100 * standard.gloss:.1f}% of gloss was added, which its colorants explain best."
+        )
     verb = "added to" if mode == "SCI" else "taken off"
     return (
         f"The standard was brought to {mode}, as the library was read: about "

@@ -37,6 +37,7 @@ class Share(NamedTuple):
     name: str
     share: float
     amounts: Floats  # that it brings to the recipe
+    id: str = ""  # of the library's leftover, if it is one
 
 
 @dataclass(frozen=True, eq=False)

@@ -55,6 +55,11 @@ class Experience:
         return RecipeSpace.measured(self._vouched_for)
 
     @cached_property
+    def darkest(self) -> float:
+        """The least that a sample reflects, bar one in fifty that may be misread."""
+        return float(np.quantile(self.samples.curves.min(axis=1), 0.02))
+
+    @cached_property
     def untinted(self) -> Flags:
         return self.samples.untinted
 

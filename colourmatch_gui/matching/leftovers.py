@@ -30,6 +30,7 @@ class Bucket(NamedTuple):
     name: str
     amounts: Floats
     most: float = 1.0  # the share of the batch that it could make
+    id: str = ""  # of the library's leftover, if it is one
 
 
 class _Passing(NamedTuple):
@@ -69,7 +70,7 @@ class UsingUp:
         best, low, high, step = None, 0, _STEPS + 1, _STEPS
         while high - low > 1 and most > 1e-9:
             share = round(most * step / _STEPS, 12)
-            shares = (*taken, Share(bucket.name, share, share * bucket.amounts))
+            shares = (*taken, Share(bucket.name, share, share * bucket.amounts, bucket.id))
             if found := self._holding(shares, added, start):
                 # Colours that failed with this share would fail with a larger one.
                 best, added, start, low = found, found.chosen, found.amounts, step

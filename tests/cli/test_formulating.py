@@ -137,3 +137,38 @@ def test_an_imported_lamp_gives_the_colours_of_its_spectrum(run, shades, tmp_pat
     differences = found[0]["recipes"][0]["delta_e"]
     assert list(differences) == ["Shop", "F11", "U35", "Horizon"]
     assert differences["Shop"] == pytest.approx(differences["F11"], abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ([545, "7o.2"], "at 545 nm is “7o.2”"),
+        ([545, ""], "545 nm is missing"),
+        (["S45", 9], "“S45”"),
+    ],
+)
+def test_a_bad_cell_in_a_lamp_is_named(refusal, shades, tmp_path, row, cause):
+    rows = [row if band == 545 else [band, 50] for band in range(380, 781, 5)]
+    path = small.write_csv(tmp_path / "Shop.csv", ["nm", "power"], rows)
+    assert cause in refusal("match", shades, "--lamp", path)
+
+
+def test_a_lot_that_was_drawn_down_thin_is_not_taken_for_weak(run, ink, tmp_path):
+    row = ["Lot", 60, 80, 20, *drawn([84, 0, 0, 16], film=0.6)]
+    path = small.write_csv(
+        tmp_path / "lot.csv", ["name", "film", "Resin", "Blue", *WAVELENGTHS], [row]
+    )
+    run("lot", path, *ink)
+    library = store.load(ink[1])[0]
+    assert library.colorants[3].strength == pytest.approx(0.8, abs=0.03)
+    assert library.samples[-1].readings[0].film == 60
+
+
+def test_a_substrates_thin_prints_are_learnt_at_their_weight(run, ink, green, tmp_path):
+    recipes = [GREEN, [80, 0, 20, 0], [80, 0, 0, 20], [80, 20, 0, 0]]
+    rows = [[f"Check {at}", 50, *it, *drawn(it, film=0.5)] for at, it in enumerate(recipes)]
+    path = small.write_csv(tmp_path / "board.csv", ["name", "film", *NAMES, *WAVELENGTHS], rows)
+    run("substrate", path, "--name", "Board", *ink)
+    (found,) = run("match", green, *ink, "--json")
+    assert found["substrate"] == "Board"
+    assert found["recipes"][0]["amounts"]["Yellow"] == pytest.approx(GREEN[1], rel=0.05)

@@ -145,6 +145,18 @@ def test_near_a_proven_recipe_the_first_offer_is_that_recipe_adjusted():
     assert not offers_for(matcher, elsewhere)[1][0].proven
 
 
+@pytest.mark.parametrize("lacking", [0, 0.03])
+def test_a_library_that_states_no_mode_finds_what_gloss_an_sce_standard_lacks(lacking):
+    demo = small.modelled("demo")
+    stated, curve = demo.matcher(), print_recipes(random_recipes(1, 3, seed=4))[0]
+    assert stated.experience.mode.specular == "SCI"
+    matcher = replace(stated, experience=replace(stated.experience, mode=MeasuringConditions()))
+    reading = Reading("Brick", BANDS, curve - lacking, MeasuringConditions("SCE"))
+    offer = offers_for(matcher, replace(small.target_of(None), reading=reading))[1][0]
+    assert cmc(curve, print_recipes(offer.recipe.amounts[None])) < 0.5
+    assert "does not say how it was read" in offer.cautions[0]
+
+
 def test_a_standard_read_without_its_gloss_is_brought_to_the_librarys_mode():
     table = small.paint_table()
     included = tuple(it._replace(conditions=MeasuringConditions("SCI")) for it in table.readings)

@@ -16,6 +16,8 @@ from colourmatch_gui.matching import advice
 from colourmatch_gui.matching.correction import Corrector
 from colourmatch_gui.matching.film import at_solved_film
 from colourmatch_gui.matching.leftovers import Bucket
+from colourmatch_gui.matching.opacity import over_both
+from colourmatch_gui.matching.ranking import penalty
 from colourmatch_gui.models.forward import ModelKind
 from colourmatch_gui.workflows.libraries.building import library_from_table
 from colourmatch_gui.workflows.libraries.trained_library import trained_afresh
@@ -229,3 +231,29 @@ def test_a_dye_is_replaced_even_in_a_job_that_has_it_padlocked():
     found = []
     replacements(matcher, library, [job], found.append, blue.colorant_id)
     assert found[0].new.amounts[4] == 0 and found[0].new.in_reach
+
+
+def test_the_cheapest_is_the_same_whichever_unused_dye_is_banned():
+    matcher = dyes(price=lambda at: 10.0 + 5 * at)
+    best = recipes(matcher, MOSS, cheapest=True)[0]
+    assert 0.6 < best.spent < 0.8
+    for at in np.flatnonzero(best.amounts == 0)[:3]:
+        banned = frozenset({matcher.library.colorants[at].id})
+        rival = recipes(matcher, MOSS, cheapest=True, banned=banned)[0]
+        assert rival.cost == pytest.approx(best.cost, rel=0.002)
+
+
+def test_the_opacity_of_a_dark_tint_is_learnt_from_samples_over_both_backings():
+    dark = np.array([[12.0, 52, 25, 6, 5, 0], [26, 36, 32, 6, 0, 0]])
+    made = contrast_ratio(*(draw_down(dark, backing) for backing in ("white", "black")))
+    by_km = contrast_ratio(*over_both(inks().theory, dark, inks().conditions))
+    assert np.abs(inks().opacity(dark) - made).max() < 2 < np.abs(by_km - made).min()
+
+
+def test_a_grey_from_black_is_steadier_than_one_from_three_colours_and_ranks_for_it():
+    grey = ink_target(np.array([[90.0, 0, 10, 0, 0, 0]]))
+    black = recipes(inks(), grey)[0]
+    mixed = recipes(inks(), grey, banned=frozenset({inks().library.colorants[2].id}))[0]
+    assert black.amounts[2] > 9 and mixed.colours == 3
+    assert mixed.touchiness > 1.5 * black.touchiness
+    assert penalty(replace(black, touchiness=mixed.touchiness)) > penalty(black) + 0.05

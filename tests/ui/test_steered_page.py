@@ -1,6 +1,7 @@
 """Padlocks, a job's own limits, leftovers and edited additions, in the window."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from colourmatch_gui.library.bench import Bench
 from colourmatch_gui.library.records import Fastness, Leftover, Steering
 from colourmatch_gui.matching.correction import Corrector
 from colourmatch_gui.ui.library.colorants import Colorants
+from colourmatch_gui.ui.match.steer_dialog import steering_in_words
 from colourmatch_gui.ui.shell.profile_dialog import ProfileDialog
 from colourmatch_gui.ui.trials.additions import OWN, AdditionsForm
 from colourmatch_gui.ui.trials.record import record_trial
@@ -19,7 +21,9 @@ from colourmatch_gui.ui.trials.sheet_dialog import SheetDialog
 from colourmatch_gui.workflows.libraries.building import save_new
 from colourmatch_gui.workflows.libraries.demo import demo_library
 from colourmatch_gui.workflows.libraries.editing import change_settings, change_unit
+from colourmatch_gui.workflows.shades.leftovers import keep_leftovers
 from colourmatch_gui.workflows.shades.sheets import top_up
+from colourmatch_gui.workflows.shades.steering import ban, padlock, steer
 from tests import small_libraries as small
 from tests.trials.inks import GREEN, STANDARD, drawdown, ink_of, inks
 from tests.ui import library_flows
@@ -123,7 +127,38 @@ def test_the_sheet_of_a_leftover_is_kept_as_a_trial(qtbot, window, choose_files,
     (trial,) = window.session.library.trials
     assert list(trial.recipe.amounts.values()) == pytest.approx([74, 16, 10], abs=0.5)
     assert (tmp_path / "sheet.pdf").exists()
+    assert not window.session.library.settings.leftovers and not leftovers.buckets.rows
     leftovers.reject()
+
+
+def test_several_buckets_go_into_one_batch_and_lose_that_weight(
+    qtbot, window, choose_files, tmp_path
+):
+    gold = Leftover("Gold", 30, {window.session.library.colorants[1].id: 60})
+    window.session.edit("", partial(keep_leftovers, leftovers=[gold]))
+    answered(qtbot, window)
+    window.pages["Match"].leftovers.trigger()
+    leftovers = dialog(qtbot)
+    leftovers.buckets.selectAll()
+    qtbot.waitUntil(lambda: leftovers.sheet is not None)
+    used = {it.name: it.quantity / 1000 for it in leftovers.lines.rows if it.form == "leftover"}
+    assert used["<b>Sky"] == 4 and 5 < used["Gold"] < 7
+    click(leftovers, "Weigh sheet…")
+    choose_files(tmp_path / "sheet.pdf")
+    click(leftovers.findChild(SheetDialog), "Save as PDF…")
+    (left,) = window.session.library.settings.leftovers
+    assert (left.name, left.kilograms) == ("Gold", pytest.approx(30 - used["Gold"], abs=0.001))
+    leftovers.reject()
+
+
+def test_a_padlocked_shade_still_follows_the_limits_of_every_shade():
+    library = inks().library
+    job, yellow = library.targets[0].id, library.colorants[1].id
+    library = steer(padlock(library, job, yellow, 15), Steering(cheapest=True))
+    assert steering_in_words(library.targets[0].steering) == "Steered: 1 fixed, cheapest"
+    assert ban(library, yellow).targets[0].steering is None
+    own = steer(library, Steering(most_colorants=2), job)
+    assert steer(own, Steering()).targets[0].steering == Steering(most_colorants=2)
 
 
 def test_a_profile_takes_a_lamp_and_limits_that_the_match_follows(

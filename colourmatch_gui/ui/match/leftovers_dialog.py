@@ -1,6 +1,6 @@
-"""The buckets that are waiting to be used up, and what can be made of the selected one."""
+"""The buckets that are waiting to be used up, and what can be made of the selected ones."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,7 +11,7 @@ from colourmatch_gui.colorimetry.screen import Swatch, swatches
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.read import SUFFIXES
 from colourmatch_gui.library.amounts import recipe_in_words
-from colourmatch_gui.library.records import Leftover
+from colourmatch_gui.library.records import Leftover, Library, Target
 from colourmatch_gui.matching import advice
 from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.leftovers import Bucket
@@ -35,6 +35,28 @@ from colourmatch_gui.workflows.shades.sheets import Sheet, leftover_sheet
 
 USE_IT, TAKERS = "Use it in this shade", "Which shades can take it?"
 _USUAL_BATCH = 20  # kg
+_TAKEN_OFF = "Saving or printing takes that off each bucket’s weight, and deletes an empty one."
+
+
+class _LeftoverSheet(SheetDialog):
+    """Keeping the sheet also takes what it uses out of the buckets."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        session: Session,
+        target: Target,
+        sheet: Sheet,
+        words: str,
+        use_up: Callable[[Library], Library],
+    ) -> None:
+        form = QWidget()
+        form.setLayout(column(label(words, wrap=True), None))
+        super().__init__(parent, session, target, sheet.kind, form, lambda: sheet)
+        self._use_up = use_up
+
+    def keep(self, library: Library) -> Library:
+        return self._use_up(super().keep(library))
 
 
 class LeftoversDialog(SessionDialog):
@@ -44,10 +66,10 @@ class LeftoversDialog(SessionDialog):
         super().__init__(parent, session, "Leftovers")
         self._matcher, self.runner = matcher, TaskRunner(self)
         self.sheet: Sheet | None = None
+        self._use_up: Callable[[Library], Library] = lambda library: library
         self.buckets: Table[Leftover] = Table(
             self._bucket_columns(),
             lambda each: each.id,
-            multiple=False,
             empty_text="Add a bucket, from its recipe or from a reading of it.",
         )
         self.lines: Table[Dose] = Table(_LINES, multiple=False)
@@ -68,7 +90,7 @@ class LeftoversDialog(SessionDialog):
                 "The recipe in hand", lambda: self._add([Bucket(target.name, in_hand.amounts)])
             )
         tools = row(button("Add", adding), button("Delete", self._delete), None)
-        tools.addWidget(label("Double-click to edit", "muted"))
+        tools.addWidget(label("Double-click to edit. Ctrl+click to use several at once", "muted"))
         self.setLayout(
             column(
                 tools,
@@ -159,18 +181,15 @@ class LeftoversDialog(SessionDialog):
             )
 
     def _delete(self) -> None:
-        if bucket := self.buckets.current_row():
+        if buckets := self.buckets.selected_rows():
             self.session.edit(
-                "deletion of a leftover", partial(leftovers.delete_leftover, leftover=bucket)
+                "deletion of leftovers", partial(leftovers.delete_leftovers, leftovers=buckets)
             )
             self._list()
 
     def _ask(self) -> None:
-        bucket, target, matcher = (
-            self.buckets.current_row(),
-            self.session.current_target,
-            self._matcher,
-        )
+        buckets, target = self.buckets.selected_rows(), self.session.current_target
+        matcher = self._matcher
         making = self.question.current == USE_IT
         self._answers.setCurrentWidget(self.lines if making else self.takers)
         self._making.setVisible(making)
@@ -179,13 +198,13 @@ class LeftoversDialog(SessionDialog):
         self.weigh.setEnabled(False)
         self.lines.set_rows([])
         self.takers.set_rows([])
-        self._say("Matching…" * bool(bucket and target))
-        if not (bucket and target):
+        self._say("Matching…" * bool(buckets and target))
+        if not (buckets and target):
             return
         if not making:
             targets = self.session.library.targets
             self.runner.run(
-                lambda job: leftovers.takers(matcher, targets, bucket, job.report),
+                lambda job: leftovers.takers(matcher, targets, buckets, job.report),
                 self._show_takers,
             )
             return
@@ -196,19 +215,24 @@ class LeftoversDialog(SessionDialog):
             return
 
         def work(_: object) -> tuple[Recipe, Sheet]:
-            recipe = leftovers.using(matcher, target, bucket, batch)
+            recipe = leftovers.using(matcher, target, buckets, batch)
             if not recipe.leftovers:
-                raise UserError(f"{target.name} can take none of {bucket.name}.")
+                names = " or ".join(each.name for each in buckets)
+                raise UserError(f"{target.name} can take none of {names}.")
             return recipe, leftover_sheet(matcher.for_target(target), target, recipe, 1000 * batch)
 
-        self.runner.run(work, lambda found: self._show_use(*found))
+        self.runner.run(work, lambda found: self._show_use(*found, buckets, batch))
 
-    def _show_use(self, recipe: Recipe, sheet: Sheet) -> None:
-        self.sheet, ((name, share, _),) = sheet, recipe.leftovers
+    def _show_use(
+        self, recipe: Recipe, sheet: Sheet, buckets: list[Leftover], batch: float
+    ) -> None:
+        self.sheet = sheet
+        self._use_up = partial(leftovers.use_up, leftovers=buckets, recipe=recipe, batch=batch)
         self.lines.set_rows(sheet.weighing.doses)
         self.weigh.setEnabled(True)
         outlook = f"ΔE {number(recipe.differences[0])}. {advice.verdict(recipe).words}."
-        self._say(f"“{name}” makes {share:.0%} of this batch of {sheet.name}, at {outlook}", "text")
+        shares = " and ".join(f"“{it.name}” makes {it.share:.0%}" for it in recipe.leftovers)
+        self._say(f"{shares} of this batch of {sheet.name}, at {outlook}", "text")
 
     def _show_takers(self, takers: list[Taker]) -> None:
         self.takers.set_rows(takers)
@@ -222,9 +246,10 @@ class LeftoversDialog(SessionDialog):
 
     def _weigh(self) -> None:
         if (sheet := self.sheet) and (target := self.session.current_target):
-            advice = QWidget()
-            advice.setLayout(column(label(self.message.text(), wrap=True), None))
-            SheetDialog(self, self.session, target, sheet.kind, advice, lambda: sheet).open()
+            words = f"{self.message.text()} {_TAKEN_OFF}"
+            dialog = _LeftoverSheet(self, self.session, target, sheet, words, self._use_up)
+            dialog.accepted.connect(self._list)
+            dialog.open()
 
     def _say(self, message: str, tone: Tone = "muted") -> None:
         self.message.setText(sentence(message, self.session.library))

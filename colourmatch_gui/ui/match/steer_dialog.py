@@ -28,6 +28,7 @@ from colourmatch_gui.workflows.shades import steering as workflow
 from colourmatch_gui.workflows.shades.answers import colorant_swatches
 
 THIS_SHADE, EVERY_SHADE = "This shade", "Every shade"
+_WEAKER = "It may be weaker than the standard, within tolerance."
 
 
 def steer(session: Session, steering: Steering) -> bool:
@@ -68,7 +69,7 @@ class SteerDialog(SessionDialog):
         self.setLayout(
             column(scope, self.table, self._form(), self.problem, buttons, margin=18, gap=10)
         )
-        open_at(self, 540, 620)
+        open_at(self, 600, 640)
         self._show(steering)
         for field in self.findChildren(NumberField):
             field.textChanged.connect(self._check)
@@ -162,7 +163,8 @@ class SteerDialog(SessionDialog):
             form.addRow("Opacity, at least", opacity)
             form.addRow("Film weight", film)
         if listed.cheapest or any(each.price is not None for each in colorants):
-            form.addRow("", self.cheapest)
+            form.addRow("Cost", self.cheapest)
+            form.addRow("", label(_WEAKER, "muted", wrap=True))
         return form
 
     def _show(self, steering: Steering) -> None:
@@ -255,5 +257,5 @@ def steering_in_words(steering: Steering) -> str:
     ]
     limits = list(filter(None, limits))
     if len(limits) > 3:
-        return f"Steered: {len(limits)} ways"
+        return f"Steered: {len(limits)} ways{', cheapest' * steering.cheapest}"
     return f"Steered: {', '.join(limits)}" if limits else "Steer"

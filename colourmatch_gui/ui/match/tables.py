@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QApplication, QHeaderView
 
 from colourmatch_gui.arrays import Floats
@@ -38,6 +39,19 @@ class RecipeList(Table[Row]):
         rows = self.verticalHeader()
         rows.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().sectionResized.connect(lambda: rows.resizeSections())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A row that the lower edge would cut is left for the scroll bar to bring."""
+        box = event.rect()
+        cut = self.rowAt(self.viewport().height())
+        if cut >= 0 and (top := self.rowViewportPosition(cut)) > 0:
+            box.setBottom(min(box.bottom(), top - 1))
+        if box.isValid():
+            super().paintEvent(QPaintEvent(box))
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self.viewport().update()
 
     def copy(self) -> None:
         """Without the unseen marks that lay a recipe out, which would spoil a look-up by name."""

@@ -65,7 +65,7 @@ class WhichDyes(Card):
         self.view.changed.connect(self._list)
         self._answer: Answer | None = None
         self.table: Table[DyeSet] = RecipeList()
-        self.table.setMinimumHeight(60)
+        self.table.setMinimumHeight(76)  # the heading, and a set that takes two lines
         self.notes, self.named, self.votes = (
             label(tone="muted", wrap=True),
             ElidedLabel(tone="muted"),

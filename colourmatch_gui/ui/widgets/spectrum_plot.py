@@ -48,7 +48,7 @@ class SpectrumPlot(Plot):
         self, view: View | None = View.REFLECTANCE, y_label: str = "", legend: bool = False
     ) -> None:
         super().__init__()
-        self.legend_shown = legend
+        self.legend_shown, self._key_above = legend, False
         self.cursor_band = -1
         self.curves: Sequence[Curve] = ()
         self._values: Floats = np.empty((0, len(BANDS)))
@@ -198,10 +198,30 @@ class SpectrumPlot(Plot):
         for wavelength, colour in _RAINBOW.items():
             rainbow.setColorAt((wavelength - BANDS[0]) / np.ptp(BANDS), QColor(colour))
         painter.fillRect(QRectF(frame.left(), frame.bottom(), frame.width(), 2), rainbow)
+        if self._key_above:
+            self._paint_key_above(painter, frame)
         if self.cursor_band >= 0:
             self._paint_cursor(painter, frame)
         elif self.legend_shown and self.curves:
             self._paint_key(painter, frame, "", [])
+
+    def put_key_above(self) -> None:
+        """In a row of its own, for a plot so short that a box would cover its few curves."""
+        self._key_above = True
+        left, top, right, bottom = self.plotItem.layout.getContentsMargins()
+        self.plotItem.layout.setContentsMargins(left, top + 12, right, bottom)
+
+    def _paint_key_above(self, painter: QPainter, frame: QRectF) -> None:
+        metrics, left = painter.fontMetrics(), frame.left()
+        y = frame.top() - metrics.height() / 2 - 2
+        for at, curve in enumerate(self.curves):
+            room = (frame.right() - left) / (len(self.curves) - at) - 30
+            name = metrics.elidedText(curve.name, Qt.TextElideMode.ElideMiddle, int(room))
+            painter.setPen(curve.pen())
+            painter.drawLine(QLineF(left, y, left + 19, y))
+            painter.setPen(QColor(theme().colours.text))
+            painter.drawText(QPointF(left + 24, y + metrics.capHeight() / 2), name)
+            left += metrics.horizontalAdvance(name) + 38
 
     def _paint_cursor(self, painter: QPainter, frame: QRectF) -> None:
         wavelength, to_scene = BANDS[self.cursor_band], self.plotItem.vb.mapViewToScene

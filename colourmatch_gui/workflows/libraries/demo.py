@@ -18,12 +18,13 @@ from colourmatch_gui.library import store
 from colourmatch_gui.library.records import Colorant, Library, Optics, Sample, Settings, Target
 from colourmatch_gui.resources import resource
 from colourmatch_gui.spectra.bands import BANDS
-from colourmatch_gui.spectra.reading import Reading
+from colourmatch_gui.spectra.reading import MeasuringConditions, Reading
 
 PRINTS = resource("demo", "simulated-prints.csv")
 TARGETS = resource("demo", "simulated-targets.csv")
 MODELS = resource("demo", "models.json.gz")
 _SETTINGS = Settings("Vat dyes on viscose (simulated)", optics=Optics.DYE, simulated=True)
+_MODE = MeasuringConditions("SCI")  # the simulator adds a surface reflection to every print
 # Invented, like the dyes, so that the cost of a recipe has something to show.
 _PRICES = (38.0, 46.0, 64.0, 58.0, 31.0, 44.0, 27.0, 52.0, 24.0, 22.0)
 
@@ -41,7 +42,11 @@ def _read_demo() -> Library:
     colorants = tuple(Colorant(name, maximum, price=price) for name, maximum, price in dyes)
     ids = [each.id for each in colorants]
     samples = tuple(
-        Sample(reading.name, {dye: it for dye, it in zip(ids, row, strict=True) if it}, (reading,))
+        Sample(
+            reading.name,
+            {dye: it for dye, it in zip(ids, row, strict=True) if it},
+            (reading._replace(conditions=_MODE),),
+        )
         for row, reading in zip(amounts.tolist(), readings, strict=True)
     )
     targets = tuple(Target(reading.name, reading) for reading in _rows_of(TARGETS)[2])

@@ -16,6 +16,7 @@ from colourmatch_gui.formats.recipe_table import RecipeTable
 from colourmatch_gui.library.records import Colorant, Library, Sample, spelt_as
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.models.adjusted import fit_strengths
+from colourmatch_gui.models.conditions import Conditions
 from colourmatch_gui.spectra.bands import on_bands
 from colourmatch_gui.workflows.importing.draft import Draft
 from colourmatch_gui.workflows.importing.recipe_tables import amounts_in, colorant_named
@@ -66,9 +67,16 @@ def delete_substrate(library: Library, name: str) -> Library:
 
 def error_as_usual(matcher: Matcher, table: RecipeTable) -> float:
     """The prints' mean ΔE from what they would be on the substrate in use."""
-    conditions = replace(matcher.conditions, over_black=np.array(table.backings) == "black")
+    conditions = _as_made(matcher, table)
     predicted = matcher.model(matcher.kind).predict(amounts_in(matcher, table), conditions)
     return _error(matcher, on_bands(table.readings), predicted)
+
+
+def _as_made(matcher: Matcher, table: RecipeTable) -> Conditions:
+    """Each print over its own backing and at its own film weight, as it will be learnt."""
+    films = np.array([(each.film or 100) / 100 for each in table.readings])
+    over_black = np.array(table.backings) == "black"
+    return replace(matcher.conditions, over_black=over_black, film_weight=films)
 
 
 class Lot(NamedTuple):
@@ -96,7 +104,8 @@ def assess_lot(matcher: Matcher, table: RecipeTable) -> Lot:
     amounts, curves = amounts[rows], on_bands(table.readings)[rows]
     best, colorant = matcher.trained.best, library.colorants[int(free.argmax())]
     # Every band counts alike. By the library's own errors, a change of hue would outweigh the rest.
-    model, plain = matcher.model(best), 500 * np.eye(curves.shape[1])[None]
+    model = replace(matcher, conditions=_as_made(matcher, table).take(rows)).model(best)
+    plain = 500 * np.eye(curves.shape[1])[None]
     factors = fit_strengths(model, amounts, curves, plain, free, _LOT_SPREAD)
     fitted = model.predict(amounts * factors)
     prints = (each for each in samples_of(matcher, table) if colorant.id in each.amounts)

@@ -76,9 +76,27 @@ def keep_leftovers(library: Library, leftovers: Sequence[Leftover]) -> Library:
     return change_settings(library, leftovers=with_records(library.settings.leftovers, leftovers))
 
 
-def delete_leftover(library: Library, leftover: Leftover) -> Library:
-    kept = tuple(each for each in library.settings.leftovers if each.id != leftover.id)
+def delete_leftovers(library: Library, leftovers: Sequence[Leftover]) -> Library:
+    gone = {each.id for each in leftovers}
+    kept = tuple(each for each in library.settings.leftovers if each.id not in gone)
     return change_settings(library, leftovers=kept)
+
+
+def use_up(
+    library: Library, leftovers: Sequence[Leftover], recipe: Recipe, batch: float
+) -> Library:
+    """Takes a batch's share, in kg, off each bucket that has a weight. An empty one is deleted.
+
+    The weights are taken from `leftovers`, so doing it again for one batch takes no more.
+    """
+    used = {each.id: each.share * batch for each in recipe.leftovers}
+    left = [
+        replace(each, kilograms=round(each.kilograms - used[each.id], 3))
+        for each in leftovers
+        if each.kilograms and each.id in used
+    ]
+    library = keep_leftovers(library, [each for each in left if each.kilograms > 0])
+    return delete_leftovers(library, [each for each in left if each.kilograms <= 0])
 
 
 def made_up(matcher: Matcher, leftover: Leftover) -> Floats:
@@ -87,18 +105,23 @@ def made_up(matcher: Matcher, leftover: Leftover) -> Floats:
     return np.round(matcher.measured_space.complete(amounts), 12)
 
 
-def using(matcher: Matcher, target: Target, leftover: Leftover, batch: float | None) -> Recipe:
-    """With as much of it as will pass, which may be none. `batch` is in kg."""
-    most = min(leftover.kilograms / batch, 1) if batch and leftover.kilograms else 1
-    own = matcher.for_target(target)
-    own = replace(own, buckets=(Bucket(leftover.name, made_up(matcher, leftover), most),))
+def using(
+    matcher: Matcher, target: Target, leftovers: Sequence[Leftover], batch: float | None
+) -> Recipe:
+    """With as much of them as will pass, which may be none. `batch` is in kg."""
+
+    def bucket(leftover: Leftover) -> Bucket:
+        most = min(leftover.kilograms / batch, 1) if batch and leftover.kilograms else 1
+        return Bucket(leftover.name, made_up(matcher, leftover), most, leftover.id)
+
+    own = replace(matcher.for_target(target), buckets=tuple(map(bucket, leftovers)))
     return own.recipes(own.standard(target))[0]
 
 
 def takers(
     matcher: Matcher,
     targets: Sequence[Target],
-    leftover: Leftover,
+    leftovers: Sequence[Leftover],
     progress: Callable[[float], None] = lambda _: None,
 ) -> list[Taker]:
     """The shades that can take some, from the largest share down."""
@@ -106,5 +129,5 @@ def takers(
     for at, target in enumerate(targets):
         progress(at / len(targets))
         with suppress(UserError):  # a job whose limits clash has no recipe at all
-            found.append(Taker(target, using(matcher, target, leftover, None)))
+            found.append(Taker(target, using(matcher, target, leftovers, None)))
     return sorted((it for it in found if it.recipe.leftovers), key=lambda it: -it.recipe.leftover)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import reduce
 
 from colourmatch_gui.colorimetry.lab import contrast_ratio
 from colourmatch_gui.library.lists import find, with_records
@@ -10,7 +11,7 @@ from colourmatch_gui.spectra.bands import on_bands
 
 
 def steer(library: Library, steering: Steering, target_id: str | None = None) -> Library:
-    """A job whose limits are the library's follows the library's from then on."""
+    """A job whose limits are the library's, but for padlocks, follows them from then on."""
     if target := find(library.targets, target_id):
         own = None if steering == library.settings.steering else steering
         if own == target.steering:
@@ -20,7 +21,22 @@ def steer(library: Library, steering: Steering, target_id: str | None = None) ->
         )
     if steering == library.settings.steering:
         return library
-    return replace(library, settings=replace(library.settings, steering=steering))
+    old = library.settings.steering
+    padlocked = [
+        replace(each, steering=_padlocked(steering, own, old))
+        for each in library.targets
+        if (own := each.steering) and _padlocked(old, own, old) == own
+    ]
+    targets = with_records(library.targets, padlocked) if padlocked else library.targets
+    return replace(library, settings=replace(library.settings, steering=steering), targets=targets)
+
+
+def _padlocked(steering: Steering, job: Steering, old: Steering) -> Steering | None:
+    """With the amounts that the job fixes and the `old` limits did not; None if none is left."""
+    fixed = (it for it in job.bounds if it.is_fixed and it not in old.bounds)
+    allowed = (it for it in fixed if it.colorant_id not in steering.banned)
+    own = reduce(Steering.with_bound, allowed, steering)
+    return None if own == steering else own
 
 
 def steer_every_job(library: Library, steering: Steering, target_id: str | None) -> Library:
