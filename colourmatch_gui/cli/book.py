@@ -17,11 +17,14 @@ from colourmatch_gui.cli.weighing import (
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library import store
 from colourmatch_gui.library.amounts import named_amounts, recipe_in_words
-from colourmatch_gui.library.records import Bulk, Library
+from colourmatch_gui.library.approval import approved_among
+from colourmatch_gui.library.jobs import Job
+from colourmatch_gui.library.records import Bulk, Library, Trial
 from colourmatch_gui.words import percent
+from colourmatch_gui.workflows.libraries.listing import Jobs
 from colourmatch_gui.workflows.libraries.ranges import bring_in_ranges, open_range
 from colourmatch_gui.workflows.libraries.workspace import Workspace
-from colourmatch_gui.workflows.shades.book import Job, Jobs, searched
+from colourmatch_gui.workflows.shades.book import searched, shades_in, substrate_of
 
 if TYPE_CHECKING:
     from colourmatch_gui.workflows.shades.replacing import Replacement
@@ -61,23 +64,25 @@ def shades(given: Namespace) -> None:
     from colourmatch_gui.workflows.shades.trials import recipe_of
 
     if given.library is None:
-        libraries = [demo_library()]
+        books = {"": demo_library()}
     elif given.range:
-        libraries = [open_range(given.library, given.range).library]
+        workspace = open_range(given.library, given.range)
+        books = {workspace.range_id: workspace.library}
     else:
-        libraries = [store.load(given.library, key)[0] for key in store.ranges_in(given.library)]
-    jobs = [(it, job) for it in libraries for job in searched(Jobs().of(it), given.search)]
+        books = {it: Workspace(given.library, it).library for it in store.ranges_in(given.library)}
+    libraries = books.values()
+    jobs = [job for key, it in books.items() for job in _found(it, key, given.search)]
     if given.json:
         print_json([_json_of_job(*each) for each in jobs])
         return
     rows = [
         [
-            *(job.target.name, job.target.customer, job.target.number, job.substrate),
+            *(job.name, job.customer, job.number, substrate_of(library, job)),
             *[library.settings.name] * (len(libraries) > 1),
             job.stages[0],
-            f"v{job.approved.version}: {recipe_of(library, job.approved)}" if job.approved else "",
+            f"v{approved.version}: {recipe_of(library, approved)}" if approved else "",
         ]
-        for library, job in jobs
+        for library, job, approved in jobs
     ]
     header = ["Name", "Customer", "Number", "Substrate", *["Range"] * (len(libraries) > 1)]
     if any(each.settings.simulated for each in libraries):
@@ -85,18 +90,26 @@ def shades(given: Namespace) -> None:
     print_table([*header, "Status", "Approved recipe"], rows)
 
 
-def _json_of_job(library: Library, job: Job) -> dict[str, Any]:
-    names, trial = {each.id: each.name for each in library.colorants}, job.approved
+def _found(library: Library, range_id: str, text: str) -> list[tuple[Library, Job, Trial | None]]:
+    """Each job that holds the words, with its approved trial."""
+    jobs = searched(shades_in(Jobs(range_id).of(library)), text, None, library.settings.substrate)
+    ids = [each.id for each in jobs if each.is_approved]
+    approved = dict(zip(ids, map(approved_among, library.histories_of(ids)), strict=True))
+    return [(library, each, approved.get(each.id)) for each in jobs]
+
+
+def _json_of_job(library: Library, job: Job, trial: Trial | None) -> dict[str, Any]:
+    names = {each.id: each.name for each in library.colorants}
     approved = trial and {
         "amounts": {names.get(key, key): it for key, it in trial.recipe.amounts.items()},
         "version": trial.version,
         "trial": trial.number,
     }
     return {
-        "name": job.target.name,
-        "customer": job.target.customer or None,
-        "number": job.target.number or None,
-        "substrate": job.substrate or None,
+        "name": job.name,
+        "customer": job.customer or None,
+        "number": job.number or None,
+        "substrate": substrate_of(library, job) or None,
         "range": library.settings.name,
         "simulated": library.settings.simulated,
         "status": job.stages[0],

@@ -16,7 +16,8 @@ from colourmatch_gui.library.map_settings import USUAL_MAP, InputForm, MapSettin
 from colourmatch_gui.library.records import Library, Optics, Role, Work
 from colourmatch_gui.units import UNKNOWN_UNIT
 from colourmatch_gui.words import percent
-from colourmatch_gui.workflows.shades.book import Jobs, shades_among
+from colourmatch_gui.workflows.libraries.listing import Jobs
+from colourmatch_gui.workflows.shades.book import shades_among, shades_in
 from colourmatch_gui.workflows.shades.past_dips import fill_book
 from colourmatch_gui.workflows.shades.targets import add_targets
 
@@ -99,8 +100,8 @@ def train(given: Namespace) -> int:
     _describe(modelled)
     say("", told.facts, *told.gaps)
     if given.standards:
-        jobs = Jobs().of(library)
-        approved = sum(bool(each.approved) for each in jobs)
+        jobs = shades_in(Jobs().of(library))
+        approved = sum(each.is_approved for each in jobs)
         print(
             f"Shades: {shades_among(jobs):,}. Trials: {len(library.trials):,}. "
             f"Approved recipes: {approved:,}"

@@ -4,15 +4,19 @@ import math
 from datetime import datetime
 
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.library.lists import changes_between
+from colourmatch_gui.library.lists import changes_between, find, with_ids
 from colourmatch_gui.library.records import Library, Status, Target, Trial
 from colourmatch_gui.library.teaching import trial_name
 from colourmatch_gui.units import factor_between
 
 
 def approved_trial(library: Library, target: Target) -> Trial | None:
+    return approved_among(library.history_of(target.id))
+
+
+def approved_among(history: list[Trial]) -> Trial | None:
     """The latest version that has not been withdrawn."""
-    standing = (it for it in library.trials_of(target) if it.status is Status.APPROVED)
+    standing = (it for it in history if it.status is Status.APPROVED and not it.bulk)
     return max(standing, key=lambda it: it.version, default=None)
 
 
@@ -42,15 +46,15 @@ def check_lock(before: Library, after: Library) -> None:
     lost = {it.id: it.name for it in changes_between(before.colorants, after.colorants)[1]}
 
     def refuse(trial: Trial, why: str) -> None:
-        if target := next((it for it in after.targets if it.id == trial.target_id), None):
+        if target := find(after.targets, trial.target_id):
             raise UserError(f"{trial_name(target, trial)} was approved, so {why}")
 
     factor = factor_between(before.settings.unit, after.settings.unit) or 1
-    for new in changed:
-        for old in before.history_of(new.target_id):
-            if old.id == new.id and old.version and not _is_kept(old, new, factor):
-                refuse(old, "it cannot be changed. Approve another trial as a new version")
-    kept = {each.id for each in after.targets} if gone else set()
+    now = {each.id: each for each in changed}
+    for old in with_ids(before.trials, now):
+        if old.version and not _is_kept(old, now[old.id], factor):
+            refuse(old, "it cannot be changed. Approve another trial as a new version")
+    kept = {it.id for it in with_ids(after.targets, (each.target_id for each in gone))}
     for old in gone:
         if old.version and old.target_id in kept:
             refuse(old, "it is kept for as long as its shade is")
@@ -64,7 +68,7 @@ def _is_kept(old: Trial, new: Trial, factor: float) -> bool:
 
     def making(trial: Trial) -> object:
         made_with = trial.bench, trial.added, trial.lots, trial.lot_numbers, trial.substrate
-        return trial.version, trial.recipe.amounts.keys(), *made_with
+        return trial.target_id, trial.version, trial.recipe.amounts.keys(), *made_with
 
     amounts = new.recipe.amounts
     return (

@@ -1,6 +1,7 @@
 """Copies of a library file: the daily ones that are made unasked, and going back to one."""
 
-from contextlib import suppress
+import sqlite3
+from contextlib import closing, suppress
 from datetime import date, datetime
 from pathlib import Path
 
@@ -24,7 +25,7 @@ def daily_backups(path: Path) -> dict[date, Path]:
 
 
 def back_up_daily(path: Path, today: date) -> None:
-    """Of a file that has just been found sound, unless today's is there already."""
+    """Unless today's is there already. Raises Damaged rather than keep a damaged copy."""
     copy = backups_folder(path) / f"{path.stem} {today}{store.SUFFIX}"
     try:
         if copy.exists():
@@ -32,6 +33,7 @@ def back_up_daily(path: Path, today: date) -> None:
         copy.parent.mkdir(exist_ok=True)
         with replacing(copy) as draft:
             _copy(path, draft)
+            store.check(draft, path.name)
         backups = daily_backups(path)
         # The last of each period to be listed is its oldest, which thus outlives the others.
         kept = {_period(day, today): each for day, each in backups.items()}
@@ -55,7 +57,7 @@ def copy_library(source: Path, path: Path) -> Path | None:
     """To back up or to restore. Returns the new name of a library that was in the way."""
     if path.exists() and source.exists() and path.samefile(source):
         raise UserError(f"{path.name}: a library cannot be its own backup; choose another name")
-    store.load(source)  # which checks every row
+    _check(source)
     with replacing(path) as draft:
         _copy(source, draft)
         return set_aside(path)
@@ -63,7 +65,7 @@ def copy_library(source: Path, path: Path) -> Path | None:
 
 def restore(backup: Path, path: Path) -> Path | None:
     """Whatever is at `path` is kept, since a ruined library may not look like one."""
-    store.load(backup)
+    _check(backup)
     with replacing(path) as draft:
         _copy(backup, draft)
         return _renamed(path) if path.exists() else None
@@ -87,6 +89,12 @@ def _renamed(path: Path) -> Path:
     return kept
 
 
+def _check(path: Path) -> None:
+    store.RangeFile(path).read()
+    store.check(path, path.name)
+
+
 def _copy(source: Path, copy: Path) -> None:
-    with opened(source) as database:  # which holds off writers meanwhile
-        copy.write_bytes(database.serialize())
+    # Reading holds off writers meanwhile.
+    with opened(source) as database, closing(sqlite3.connect(copy)) as other:
+        database.backup(other)

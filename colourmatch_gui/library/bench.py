@@ -53,6 +53,9 @@ class Bench:
     process: Process | None = None  # that the liquor ratio and the auxiliaries came from
 
 
+USUAL_BENCH = Bench()
+
+
 @dataclass(frozen=True)
 class AddedLine:
     """A line of a sheet of additions."""

@@ -6,7 +6,7 @@ SQLite notices only damage to its own structure, so each row carries a checksum.
 
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from colourmatch_gui.library.migrations import FORMAT_VERSION
 
 APPLICATION_ID = int.from_bytes(b"CMLB")
 ROW = "CAST(id AS TEXT), CAST(data AS BLOB), checksum"  # damage may change a value's type
+IN_RANGE = "substr(id, 1, instr(id, '/')) = :range"  # given how its keys start
 _SECONDS_TO_WAIT = 10  # for another program to finish saving
 DAMAGED = "the library is damaged; salvage its sound records, or restore a backup"
 _NOT_A_LIBRARY = "this is not a ColourMatch library"
@@ -33,6 +34,10 @@ class Damaged(UserError):
     """The file is left as it is, and nothing more is saved into it."""
 
 
+class ChangedElsewhere(UserError):
+    """Another window has saved to the file since this one read it."""
+
+
 def version_of(database: sqlite3.Connection) -> int:
     return int(database.execute("PRAGMA user_version").fetchone()[0])
 
@@ -45,23 +50,35 @@ def is_sound(key: str | None, data: bytes | None, checksum: object) -> bool:
     return key is not None and data is not None and row_of(key, data)[2] == checksum
 
 
-def sound_rows(database: sqlite3.Connection, table: str) -> Iterator[tuple[str, bytes, int]]:
-    """In the order of their keys. Raises ValueError at any damage."""
-    # A broken page or index could otherwise drop or repeat rows without a word.
+def check_structure(database: sqlite3.Connection, table: str) -> None:
+    """A broken page or index could otherwise drop or repeat rows without a word."""
     if database.execute(f"PRAGMA integrity_check({table})").fetchone()[0] != "ok":
         raise ValueError(table)
+
+
+def sound_rows(database: sqlite3.Connection, table: str) -> Iterator[tuple[str, bytes, int]]:
+    """In the order of their keys. Raises ValueError at any damage."""
+    check_structure(database, table)
     for row in database.execute(f"SELECT {ROW} FROM {table} ORDER BY id"):
         if not is_sound(*row):
             raise ValueError(table)
         yield row
 
 
+def rows_with(database: sqlite3.Connection, table: str, keys: Iterable[str]) -> dict[str, bytes]:
+    """Those that there are. Raises ValueError if one is damaged."""
+    rows = {}
+    for key in keys:
+        if row := database.execute(f"SELECT {ROW} FROM {table} WHERE id = ?", (key,)).fetchone():
+            if not is_sound(key, *row[1:]):
+                raise ValueError(key)
+            rows[key] = row[1]
+    return rows
+
+
 def get_entry(database: sqlite3.Connection, key: str) -> bytes:
     """Empty if there is none. Raises ValueError if it is damaged."""
-    row = database.execute(f"SELECT {ROW} FROM entries WHERE id = ?", (key,)).fetchone()
-    if row and not is_sound(*row):
-        raise ValueError(key)
-    return bytes(row[1]) if row else b""
+    return rows_with(database, "entries", [key]).get(key, b"")
 
 
 def put_entry(database: sqlite3.Connection, key: str, data: bytes) -> None:

@@ -1,6 +1,7 @@
 """Records and models as JSON. Decoding checks every field and can only ever build data."""
 
 import base64
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 import msgspec
@@ -10,6 +11,8 @@ T = TypeVar("T")
 
 
 def _from_array(array: Any) -> Any:
+    if isinstance(array, Sequence):  # a list of records that is read as it is needed
+        return list(array)
     if isinstance(array, np.generic):
         return array.item()
     return array.dtype.str, array.shape, array.tobytes()

@@ -3,37 +3,24 @@
 The fields of these records are the file format, so a change needs a step in `migrations`.
 """
 
-import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
-from itertools import count
 from operator import attrgetter
 from typing import TypeAlias
 
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.colorimetry.profile import INK, PAINT, TEXTILE, Profile
-from colourmatch_gui.library.bench import Added, Bench, Process
+from colourmatch_gui.library.bench import USUAL_BENCH, Added, Bench, Process
+from colourmatch_gui.library.ids import new_id
+from colourmatch_gui.library.lists import Shelved, keys_in, under
 from colourmatch_gui.library.map_settings import USUAL_MAP, MapSettings
+from colourmatch_gui.library.shelf import Lookup
 from colourmatch_gui.spectra.reading import Reading
 
 Amounts: TypeAlias = dict[str, float]  # by colorant id, in the library's unit, without zeros
-
-_serial = count()
-
-
-def new_id() -> str:
-    """Ids sort by age, which is the order in which records are listed."""
-    return f"{time.time_ns():016x}{next(_serial):08x}"
-
-
-def made_at(record_id: str) -> datetime | None:
-    with suppress(ValueError):
-        return datetime.fromtimestamp(int(record_id[:-8], 16) / 1e9)
-    return None
 
 
 class Optics(StrEnum):
@@ -261,7 +248,7 @@ class Settings:
     customers: tuple[Profile, ...] = ()
     steering: Steering = Steering()
     substrate: str = ""  # for targets that name none
-    bench: Bench = Bench()
+    bench: Bench = USUAL_BENCH
     leftovers: tuple[Leftover, ...] = ()
     processes: tuple[Process, ...] | None = None  # None for the usual ones
     lab: Lab = Lab()
@@ -280,6 +267,10 @@ class Deleted:
     id: str = field(default_factory=new_id)
 
 
+BY_TARGET = Lookup[Trial]("target", lambda trial: [trial.target_id])
+BY_SUBSTRATE = Lookup[Trial]("substrate", lambda trial: [trial.substrate])
+
+
 @dataclass(frozen=True, eq=False)
 class Library:
     """One dye range of a library file at one moment, with its jobs, bar its trained models."""
@@ -289,8 +280,9 @@ class Library:
     samples: tuple[Sample, ...]
     # The bare white and black grounds, where the blank is a clear film rather than the ground.
     backings: tuple[Reading, ...] = ()
-    targets: tuple[Target, ...] = ()
-    trials: tuple[Trial, ...] = ()
+    # A large book's stay in the file until they are needed, so look through them with `lists`.
+    targets: Sequence[Target] = ()
+    trials: Sequence[Trial] = ()
     bin: tuple[Deleted, ...] = ()
 
     @property
@@ -300,7 +292,7 @@ class Library:
     @cached_property
     def substrates(self) -> tuple[str, ...]:
         """The names of those that samples or trials were made on, in order."""
-        names = {it.substrate for it in self.samples} | {it.substrate for it in self.trials}
+        names = {it.substrate for it in self.samples} | keys_in(self.trials, BY_SUBSTRATE)
         return tuple(sorted(names - {""}, key=str.casefold))
 
     def steering_for(self, target: Target | None) -> Steering:
@@ -324,14 +316,27 @@ class Library:
         return [each for each in self.history_of(target.id) if each.bulk]
 
     def history_of(self, target_id: str | None) -> list[Trial]:
-        return self._histories.get(target_id, [])
+        return self.histories_of([target_id])[0] if target_id else []
+
+    def histories_of(self, target_ids: Sequence[str]) -> list[list[Trial]]:
+        """For many targets, far quicker than asking for each in turn."""
+        known = self._histories
+        if isinstance(self.trials, Shelved):
+            unread = [each for each in target_ids if each not in known]
+            found = _by_target(under(self.trials, BY_TARGET, *unread))
+            known.update({each: found.get(each, []) for each in unread})
+        return [known.get(each, []) for each in target_ids]
 
     @cached_property
-    def _histories(self) -> dict[str | None, list[Trial]]:
-        histories: dict[str | None, list[Trial]] = {}
-        for trial in sorted(self.trials, key=attrgetter("number")):
-            histories.setdefault(trial.target_id, []).append(trial)
-        return histories
+    def _histories(self) -> dict[str, list[Trial]]:
+        return {} if isinstance(self.trials, Shelved) else _by_target(self.trials)
+
+
+def _by_target(trials: Iterable[Trial]) -> dict[str, list[Trial]]:
+    histories: dict[str, list[Trial]] = {}
+    for trial in sorted(trials, key=attrgetter("number")):
+        histories.setdefault(trial.target_id, []).append(trial)
+    return histories
 
 
 # The fields of Library that list records, each with their kind.

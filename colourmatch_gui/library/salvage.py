@@ -13,6 +13,7 @@ from colourmatch_gui.formats.atomic import replacing
 from colourmatch_gui.library import store
 from colourmatch_gui.library.database import ROW, is_sound, version_of
 from colourmatch_gui.library.encoding import decode, encode
+from colourmatch_gui.library.ids import key_in
 from colourmatch_gui.library.migrations import FORMAT_1_TABLES, FORMAT_VERSION, Contents, upgrade
 from colourmatch_gui.library.records import LISTS, Colorant, Library, Settings, StatedColour, Target
 from colourmatch_gui.units import UNKNOWN_UNIT
@@ -123,10 +124,10 @@ def _library(
         return decode(sound["entries"].get(key) or encode(instead), Any)
 
     plain = Settings(path.stem, unit=UNKNOWN_UNIT)
-    settings = entry(store.key_in(range_id, "settings"), plain, "The settings: name the unit again")
+    settings = entry(key_in(range_id, "settings"), plain, "The settings: name the unit again")
     contents: Contents = {
         "settings": {"substrate_id": None} | settings,
-        "backings": entry(store.key_in(range_id, "backings"), (), "Any bare backings"),
+        "backings": entry(key_in(range_id, "backings"), (), "Any bare backings"),
     }
     if version > 1:
         customers, lab = entry("shared", ((), {}), "The customers’ profiles and the lab’s name")
@@ -138,7 +139,7 @@ def _library(
         ]
     upgrade(contents, version)
     lost += _stand_ins(contents)
-    return decode(encode(contents), Library)
+    return store.library_from(contents)
 
 
 def _stand_ins(contents: Contents) -> Iterator[str]:

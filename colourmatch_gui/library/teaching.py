@@ -1,6 +1,16 @@
-"""What a library learns from: its samples, and every measured trial."""
+"""What a library learns from: its samples, and its latest measured trials."""
 
+import math
+from collections.abc import Iterable
+
+from colourmatch_gui.library.lists import ids_under, with_ids
+from colourmatch_gui.library.lookups import BY_STATE, MEASURED_IN_LAB
 from colourmatch_gui.library.records import Library, Sample, Status, Target, Trial
+
+# Years of a busy lab's dips. More would cost memory and time at every start.
+MOST_TRIALS = 5000
+# The oldest stop teaching this many at a time, since the loss of any means training in full.
+_RETIRED_TOGETHER = 500
 
 
 def trial_title(trial: Trial) -> str:
@@ -27,14 +37,25 @@ def film_of(trial: Trial) -> float:
     return (trial.reading and trial.reading.film) or trial.film
 
 
+def teaching_trials(library: Library) -> list[Trial]:
+    """The latest of those that were made in the lab and measured."""
+    ids = ids_under(library.trials, BY_STATE, MEASURED_IN_LAB)
+    retired = math.ceil(max(len(ids) - MOST_TRIALS, 0) / _RETIRED_TOGETHER) * _RETIRED_TOGETHER
+    return with_ids(library.trials, ids[retired:])
+
+
+def targets_of(library: Library, trials: Iterable[Trial]) -> dict[str, Target]:
+    """By their ids."""
+    return {it.id: it for it in with_ids(library.targets, (each.target_id for each in trials))}
+
+
 def teaching_samples(library: Library) -> tuple[Sample, ...]:
-    """The samples, and after them each measured lab trial as a sample with the trial's id."""
+    """The samples, and after them each teaching trial as a sample with the trial's id."""
     ids = {colorant.id for colorant in library.colorants}
-    in_lab = (trial for trial in library.trials if trial.reading and not trial.bulk)
-    measured = [trial for trial in in_lab if trial.recipe.amounts.keys() <= ids]
+    measured = [it for it in teaching_trials(library) if it.recipe.amounts.keys() <= ids]
     if not measured:
         return library.samples
-    targets = {target.id: target for target in library.targets}
+    targets = targets_of(library, measured)
     readings = [reading for sample in library.samples for reading in sample.readings]
     held = {reading.reflectance.tobytes() for reading in readings}
     trials = []

@@ -8,8 +8,10 @@ import numpy as np
 from colourmatch_gui.arrays import Flags, Floats
 from colourmatch_gui.colorimetry.difference import delta_e
 from colourmatch_gui.colorimetry.lab import to_lab
+from colourmatch_gui.library.lists import under
+from colourmatch_gui.library.lookups import BY_STATE, WITHDRAWN
 from colourmatch_gui.library.records import Library, Status
-from colourmatch_gui.library.teaching import teaching_samples
+from colourmatch_gui.library.teaching import targets_of, teaching_samples, teaching_trials
 from colourmatch_gui.matching.opacity import Opacity
 from colourmatch_gui.models.dye_sets.evidence import SetFinder
 from colourmatch_gui.models.dye_sets.habits import Habits
@@ -42,7 +44,8 @@ class Experience:
         # A past dip is both a sample and a trial, which share a curve. The trial has the last word.
         curves = [each.readings[0].reflectance.tobytes() for each in rows]
         marks = {it: row.readings[0].approved for it, row in zip(curves, rows, strict=True)}
-        for trial in sorted(library.trials, key=lambda it: it.status is Status.APPROVED):
+        judged = [*teaching_trials(library), *under(library.trials, BY_STATE, WITHDRAWN)]
+        for trial in sorted(judged, key=lambda it: it.status is Status.APPROVED):
             if trial.reading and trial.version:
                 marks[trial.reading.reflectance.tobytes()] = trial.status is Status.APPROVED
         approved = np.array([marks[each] for each in curves], dtype=bool)
@@ -107,11 +110,12 @@ class Experience:
 
 
 def _trials_on_shade(library: Library) -> set[str]:
-    standards, profile = {it.id: it.reading for it in library.targets}, library.settings.profile
+    trials, profile = teaching_trials(library), library.settings.profile
+    standards = {key: it.reading for key, it in targets_of(library, trials).items()}
     judged = [
         (trial.id, standard, trial.reading)
-        for trial in library.trials
-        if trial.reading and trial.status is not Status.REJECTED and not trial.bulk
+        for trial in trials
+        if trial.reading and trial.status is not Status.REJECTED
         if (standard := standards.get(trial.target_id))
     ]
     if not judged:

@@ -9,15 +9,17 @@ import pytest
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.read import read_spectra
 from colourmatch_gui.formats.write import write_spectra
-from colourmatch_gui.library.approval import approved_trial
+from colourmatch_gui.library.approval import approved_among, approved_trial
 from colourmatch_gui.library.bench import Bench
+from colourmatch_gui.library.jobs import Stage
 from colourmatch_gui.library.records import Target, Work
 from colourmatch_gui.library.teaching import teaching_samples
 from colourmatch_gui.spectra.reading import MeasuringConditions
 from colourmatch_gui.weighing import processes
 from colourmatch_gui.weighing.quantities import weigh
+from colourmatch_gui.workflows.libraries.listing import Jobs
 from colourmatch_gui.workflows.shades import filing
-from colourmatch_gui.workflows.shades.book import Jobs, Stage, searched, shades_among
+from colourmatch_gui.workflows.shades.book import searched, shades_among
 from colourmatch_gui.workflows.shades.past_dips import NO_STANDARD, fill_book
 from colourmatch_gui.workflows.shades.tray import tray_of
 from colourmatch_gui.workflows.shades.trials import as_weighed
@@ -109,14 +111,14 @@ def test_past_dips_fill_the_book_once_and_teach_once(mill_models, tmp_path):
     library = fill_book(replace(mill_models.library, targets=targets))
     jobs = Jobs().of(library)
     assert (shades_among(jobs), len(library.trials)) == (60, 120)
-    assert sum(bool(each.approved) for each in jobs) == 54
+    assert sum(each.is_approved for each in jobs) == 54
     assert teaching_samples(library) == library.samples and fill_book(library) is library
     _, cloth, amounts, day = list(mill.shades())[1]
     trial = approved_trial(library, library.targets[0])
     assert as_weighed(library, trial) == pytest.approx(amounts)
     assert (trial.number, trial.version, trial.substrate, trial.status_at) == (2, 1, cloth, day)
     (stand_in,) = searched(jobs, NO_STANDARD)
-    assert stand_in.target.name == "Shade 1" and stand_in.approved
+    assert stand_in.name == "Shade 1" and stand_in.is_approved
 
 
 def test_a_shade_approved_on_two_cloths_has_a_job_on_each(mill_models):
@@ -124,8 +126,8 @@ def test_a_shade_approved_on_two_cloths_has_a_job_on_each(mill_models):
     reading = last.readings[0]._replace(reflectance=0.9 * last.readings[0].reflectance)
     twin = replace(last, readings=(reading,), substrate="Jersey", id="z")
     library = fill_book(replace(mill_models.library, samples=(*mill_models.library.samples, twin)))
-    jobs = [each for each in Jobs().of(library) if each.target.name == "Shade 2"]
-    assert [(it.substrate, it.approved.substrate) for it in jobs] == [
+    jobs = [each for each in Jobs().of(library) if each.name == "Shade 2"]
+    assert [(it.substrate, approved_among(library.history_of(it.id)).substrate) for it in jobs] == [
         ("Poplin",) * 2,
         ("Jersey",) * 2,
     ]

@@ -17,7 +17,7 @@ import numpy as np
 import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library import store
@@ -35,6 +35,7 @@ from colourmatch_gui.spectra.reading import Reading
 from colourmatch_gui.units import factor_between
 from colourmatch_gui.workflows.libraries.bin import bring_back
 from colourmatch_gui.workflows.libraries.editing import change_colorant, change_unit
+from colourmatch_gui.workflows.libraries.listing import Jobs
 from colourmatch_gui.workflows.libraries.lots_and_substrates import add_substrate
 from colourmatch_gui.workflows.libraries.trained_library import trained_afresh
 from colourmatch_gui.workflows.libraries.workspace import Outdated, Workspace
@@ -89,6 +90,11 @@ class TwoWriters(RuleBasedStateMachine):
         self.their_targets = set()
         self.weighed = {}  # each trial's amounts in percent, by its id, when it was first seen
         self.reprints = {}  # each approved trial's quantities, likewise
+
+    @initialize(who=st.sampled_from(["ours", "theirs"]))
+    def take_the_book_for_a_large_one(self, who):
+        with patch.object(store, "MOST_READ_WHOLE", 0):
+            setattr(self, who, Workspace(self.path))
 
     def teardown(self):
         shutil.rmtree(self.folder)
@@ -248,9 +254,10 @@ class TwoWriters(RuleBasedStateMachine):
 
     @invariant()
     def a_workspace_that_is_not_behind_holds_what_the_file_does(self):
-        saved = encode(self.saved())
+        saved, jobs = encode(self.saved()), Jobs().of(self.saved())
         for workspace in (self.ours, self.theirs):
             assert workspace.is_behind() or encode(workspace.library) == saved
+            assert workspace.is_behind() or workspace.jobs() == jobs
 
     @invariant()
     def their_work_is_never_lost(self):

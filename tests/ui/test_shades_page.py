@@ -165,6 +165,7 @@ def test_a_replacement_is_a_proposal_until_its_trial_is_approved(
     window = open_window(lab.path, "Shades")
     page = ready(qtbot, window)
     flows.choose(window.menus, "Replace a dye…")
+    qtbot.waitUntil(lambda: dialog(qtbot).dye.count() > 0)
     pick((review := dialog(qtbot)).dye, "Blue, in 2 approved recipes")
     qtbot.waitUntil(review.save.isEnabled, timeout=30_000)
     assert "1 cannot be made without it: Olive." in review.summary.text()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from colourmatch_gui.formats.read import SUFFIXES
 from colourmatch_gui.formats.write import SPECTRA_SUFFIXES, TABLE_SUFFIXES
-from colourmatch_gui.library.lists import find
+from colourmatch_gui.library.lists import find, ids_in
 from colourmatch_gui.library.records import Steering, Target
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.models.forward import ModelKind
@@ -229,7 +229,7 @@ class MatchPage(Page):
     def _export_all(self) -> None:
         found, targets = self.all_targets.recipes, self.session.library.targets
         if self.session.trainer.current:
-            self._save_recipes("Recipes", [found[target] for target in targets])
+            self._save_recipes("Recipes", [found[each] for each in ids_in(targets)])
 
     def _save_recipes(self, name: str, recipes: list[Recommendation]) -> None:
         write = partial(write_recipes, library=self.session.library, recipes=recipes)

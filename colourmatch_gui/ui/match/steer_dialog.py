@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialogButtonBox, QFormLayout, QWidget
 
 from colourmatch_gui.errors import UserError
+from colourmatch_gui.library.lookups import named
 from colourmatch_gui.library.records import Bound, Colorant, Fastness, Grade, Role, Steering
 from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.film import best_film
@@ -152,7 +153,9 @@ class SteerDialog(SessionDialog):
             form.addRow("Fastness, at least", grades)
         if self._matcher.is_film or listed.opacity or listed.film != Steering.film:
             opacity = row(self.opacity, label("%", "muted"), None)
-            if own := target and workflow.opacity_of(target, self.session.library.targets):
+            if own := target and workflow.opacity_of(
+                target, named(self.session.library, target.name)
+            ):
                 opacity.insertWidget(
                     2, button("As the standard", partial(self.opacity.show_value, own))
                 )

@@ -1,17 +1,20 @@
 """The list of targets, with how near each can be matched."""
 
 from functools import partial
+from operator import attrgetter
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 
-from colourmatch_gui.colorimetry.profile import Profile
+from colourmatch_gui.library.jobs import Job
+from colourmatch_gui.library.lists import find, ids_in, with_ids
 from colourmatch_gui.library.records import Target
 from colourmatch_gui.ui.match.all_targets import AllTargets
 from colourmatch_gui.ui.match.colour_dialog import ColourDialog
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.services.stand_in import settle_library
-from colourmatch_gui.ui.spectra.entries import TargetRow, entries_of
+from colourmatch_gui.ui.spectra.entries import entries_of
+from colourmatch_gui.ui.spectra.job_swatches import JobSwatches
 from colourmatch_gui.ui.spectra.target_edits import rename, rename_and_delete
 from colourmatch_gui.ui.widgets.controls import Card, button, icon_button, search_box
 from colourmatch_gui.ui.widgets.files import accept_as_copy, dropped_paths
@@ -36,13 +39,14 @@ class TargetList(Card):
         typed = icon_button("add", "Type a colour: Lab, LCh or hex", self.type_colour)
         super().__init__("Targets", tools=[typed])
         self._session, self._all_targets = session, all_targets
-        self._shown: tuple[tuple[Target, ...], Profile] | None = None
-        columns: list[Column[TargetRow]] = [
+        self._shown: list[Job] = []
+        swatches = JobSwatches(lambda: self.table.rows_in_view())
+        columns: list[Column[Job]] = [
             Column(
                 "Name",
-                lambda entry: entry.name,
-                swatch=lambda entry: entry.swatch,
-                tip=lambda entry: f"{entry.name}\n{entry.conditions}".strip(),
+                attrgetter("name"),
+                swatch=lambda job: swatches.of(job, session.library, session.profile),
+                tip=self._described,
                 edit=partial(rename, session),
                 stretch=True,
                 width=90,
@@ -61,10 +65,10 @@ class TargetList(Card):
                 ),
             ),
         ]
-        self.table = Table(columns, key=lambda entry: entry.id)
+        self.table: Table[Job] = Table(columns, key=attrgetter("id"))
         self.table.selection_changed.connect(self._selected)
         self.table.addActions(rename_and_delete(session, self.table))
-        self.search = search_box(self.table.set_filter)
+        self.search = search_box(lambda _: self._search())
         self.match_all = button("Match all", all_targets.match_all)
         self.summary = label(tone="muted", wrap=True)
         self.progress = TaskProgress(all_targets.runner, "Matching…", narrow=True)
@@ -76,20 +80,37 @@ class TargetList(Card):
         self._soon.timeout.connect(self._show_progress)
         all_targets.advanced.connect(lambda: self._soon.isActive() or self._soon.start())
         all_targets.runner.busy_changed.connect(self._show_progress)
+        settled = QTimer(self, singleShot=True, interval=300)
+        settled.timeout.connect(self._match_in_view)
+        moves = self.table.verticalScrollBar().valueChanged, self.table.model().modelReset
+        for signal in (*moves, all_targets.advanced, all_targets.runner.busy_changed):
+            signal.connect(lambda: settled.start())
+        session.opened.connect(self.search.clear)
         session.current_target_changed.connect(self._follow_current)
         session.targets_imported.connect(self.search.clear)
 
     def refresh(self) -> None:
-        shown = self._session.library.targets, self._session.profile
-        if not (self._shown and self._shown[0] is shown[0] and self._shown[1] == shown[1]):
-            self._shown = shown
-            self.table.set_rows(entries_of(*shown))
+        if (jobs := self._session.workspace.jobs()) is not self._shown:
+            self._shown = jobs
+            self._narrow()
         self._follow_current()
         self._show_progress()
 
     def type_colour(self) -> None:
         if settle_library(self, self._session):
             ColourDialog(self, self._session).open()
+
+    def _narrow(self) -> None:
+        words = self.search.text().casefold().split()
+        jobs = self._shown
+        for word in words:
+            jobs = [each for each in jobs if word in each.name.casefold()]
+        self.table.empty_text = "Nothing matches the search." if words else ""
+        self.table.set_rows(jobs)
+
+    def _search(self) -> None:
+        self._narrow()
+        self._selected()
 
     def _follow_current(self) -> None:
         current = self.table.current_row()
@@ -100,40 +121,49 @@ class TargetList(Card):
         if current := self.table.current_row():
             self._session.set_current_target(current.id)
 
+    def _match_in_view(self) -> None:
+        self._all_targets.match_in_view(ids_in(self.table.rows_in_view()))
+
     def _show_progress(self) -> None:
         all_targets = self._all_targets
         self.table.viewport().update()
-        self.match_all.setVisible(not all_targets.runner.busy and bool(all_targets.unmatched))
+        self.match_all.setVisible(not all_targets.runner.busy and all_targets.unmatched > 0)
         missed = sum(each.outcome == "out of reach" for each in all_targets.recipes.values())
-        count = counted(len(self._session.library.targets), "target")
+        count = counted(len(self._shown), "target")
         whose = "yours" if self._session.library.settings.simulated else "more"
         hint = f"Drop a file to add {whose}"
         self.summary.setText(f"{count}{f', {missed} out of reach' if missed else ''}\n{hint}")
-        self.summary.setVisible(bool(self._session.library.targets))
+        self.summary.setVisible(bool(self._shown))
 
-    def _difference(self, entry: TargetRow) -> float | None:
-        found = self._all_targets.recipes.get(entry.target)
+    def _described(self, job: Job) -> str:
+        entries = entries_of(
+            with_ids(self._session.library.targets, [job.id]), self._session.profile
+        )
+        return "\n".join([job.name, *(each.conditions for each in entries)]).strip()
+
+    def _difference(self, job: Job) -> float | None:
+        found = self._all_targets.recipes.get(job.id)
         return float(found.recipe.differences[0]) if found else None
 
-    def _marked(self, entry: TargetRow) -> str:
-        if (found := self._all_targets.recipes.get(entry.target)) is None:
+    def _marked(self, job: Job) -> str:
+        if (found := self._all_targets.recipes.get(job.id)) is None:
             return ""
         difference = found.recipe.differences[0]
         return _MARKS[found.outcome][0] + number(difference, 2 if difference < 9.995 else 1)
 
-    def _tone(self, entry: TargetRow) -> Tone:
-        found = self._all_targets.recipes.get(entry.target)
+    def _tone(self, job: Job) -> Tone:
+        found = self._all_targets.recipes.get(job.id)
         return _MARKS[found.outcome][1] if found else "muted"
 
-    def _tip(self, entry: TargetRow) -> str:
-        found = self._all_targets.recipes.get(entry.target)
+    def _tip(self, job: Job) -> str:
+        found = self._all_targets.recipes.get(job.id)
         return f"{found.origin or 'Best'} recipe. {found.verdict.words}" if found else ""
 
     def _awaiting_trial(self, event: QDropEvent) -> Target | None:
         """The target under the pointer, if a recipe for it may have been printed."""
         spot = self.table.viewport().mapFrom(self, event.position().toPoint())
         at = self.table.indexAt(spot).row() if self.table.viewport().rect().contains(spot) else -1
-        target = self.table.rows[at].target if at >= 0 else None
+        target = find(self._session.library.targets, self.table.rows[at].id) if at >= 0 else None
         tried = target and self._session.library.history_of(target.id)
         return target if target and (target.chosen or tried) else None
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QWidget
 from colourmatch_gui.formats.account import in_lines
 from colourmatch_gui.formats.options import NO_OPTIONS, without_options
 from colourmatch_gui.formats.read import SUFFIXES
+from colourmatch_gui.library.lists import ids_in
 from colourmatch_gui.library.records import Library
 from colourmatch_gui.ui.preview.questions import Answered, preview, settle
 from colourmatch_gui.ui.services.session import Level, Notice, Session
@@ -92,6 +93,7 @@ class Importer(QObject):
             count = counted(len(filed), "reading")
             session.notify(f"Filed {count}." if filed else _summary(0, 0), "info")
         incoming, held = as_targets(imported, session.profile), len(session.library.targets)
+        old = set(ids_of(session.library, incoming))
         grown = add_targets(session.library, incoming)
         added = len(grown.targets) - held
         if added:
@@ -103,7 +105,6 @@ class Importer(QObject):
             ):
                 return
         if ids := ids_of(session.library, incoming):
-            old = {target.id for target in session.library.targets[:held]}
             session.set_current_target(next((each for each in ids if each not in old), ids[0]))
             session.targets_imported.emit(ids)
             session.notify(_summary(added, len(old.intersection(ids))), "info")
@@ -195,7 +196,7 @@ class Importer(QObject):
 
 
 def _target_ids(library: Library) -> set[str]:
-    return {target.id for target in library.targets}
+    return set(ids_in(library.targets))
 
 
 def _summary(added: int, repeated: int) -> str:

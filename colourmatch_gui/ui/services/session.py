@@ -1,6 +1,6 @@
 """What the pages share: the open library, the current target and a way to speak to the user."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
@@ -10,9 +10,10 @@ from PySide6.QtCore import QObject, Signal
 from colourmatch_gui.colorimetry.profile import Profile
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.database import Damaged
-from colourmatch_gui.library.lists import find
+from colourmatch_gui.library.lists import find, ids_in
 from colourmatch_gui.library.records import Library, Target
 from colourmatch_gui.ui.services.training import TrainingService
+from colourmatch_gui.workflows.libraries.changes import is_opened_afresh
 from colourmatch_gui.workflows.libraries.workspace import Edit, Outdated, Workspace
 
 Level: TypeAlias = Literal["info", "warning", "problem"]
@@ -82,7 +83,7 @@ class Session(QObject):
         try:
             workspace = Workspace(path.absolute(), range_id)
         except UserError as error:
-            self._tell(error, path.absolute())
+            self.tell(error, path.absolute())
             return False
         self.move_to(workspace)
         return True
@@ -135,7 +136,7 @@ class Session(QObject):
             "Restore a backup…": partial(self.restore_requested.emit, path),
         }
 
-    def _tell(self, error: UserError, path: Path) -> None:
+    def tell(self, error: UserError, path: Path) -> None:
         self.notify(
             str(error), actions=self.ways_out_for(path) if isinstance(error, Damaged) else {}
         )
@@ -147,13 +148,16 @@ class Session(QObject):
         except UserError as error:
             # A refused step can have changed the library only by taking in another's work.
             elsewhere = True
-            self._tell(error, self.path)
+            self.tell(error, self.path)
             return False
         finally:
             if why := self.workspace.why_no_backup:
                 self.workspace.why_no_backup = ""
                 self.notify(why, "warning")
-            if self.library is not before:
+            if is_opened_afresh(before, self.library):
+                self.changed_elsewhere.emit(before)
+                self.move_to(self.workspace)
+            elif self.library is not before:
                 self._keep_a_current_target(before.targets)
                 self.trainer.library_changed(before)
                 if elsewhere:
@@ -163,9 +167,9 @@ class Session(QObject):
                     self.current_target_changed.emit()
         return True
 
-    def _keep_a_current_target(self, before: tuple[Target, ...] = ()) -> None:
+    def _keep_a_current_target(self, before: Sequence[Target] = ()) -> None:
         """When the current target goes, the one that takes its place in the list follows it."""
         targets, gone = self.library.targets, self.current_target_id
         if self.current_target is None:
-            place = next((at for at, each in enumerate(before) if each.id == gone), 0)
+            place = ids_in(before).index(gone) if gone and find(before, gone) else 0
             self.current_target_id = targets[min(place, len(targets) - 1)].id if targets else None

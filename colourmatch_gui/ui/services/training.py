@@ -13,6 +13,7 @@ from colourmatch_gui.ui.widgets.tasks import Job, TaskRunner
 from colourmatch_gui.workflows.libraries.workspace import Workspace
 
 if TYPE_CHECKING:
+    from colourmatch_gui.matching.experience import Experience
     from colourmatch_gui.matching.matcher import Matcher
     from colourmatch_gui.workflows.libraries.trained_library import TrainedLibrary
 
@@ -31,6 +32,7 @@ class TrainingService(QObject):
         self.problem = ""  # why training ended with no models
         self.runner = TaskRunner(self)
         self._workspace, self._started = workspace, False
+        self._experience: Experience | None = None  # of `modelled`
         self._matchers: dict[ModelKind | None, Matcher] = {}
         self.runner.failed.connect(self._stopped)
         self.runner.broke.connect(lambda: self._stopped("Training ended unexpectedly"))
@@ -57,7 +59,7 @@ class TrainingService(QObject):
         if not (
             known and known.trained is self.modelled.trained and _alike(known.library, library)
         ):
-            known = self._matchers[kind] = self.modelled.matcher(kind, library)
+            known = self._matchers[kind] = self.modelled.matcher(kind, library, self._experience)
         return known.for_target(target)
 
     def library_changed(self, before: Library) -> None:
@@ -78,7 +80,7 @@ class TrainingService(QObject):
         """Unless `afresh`, the models stored in the library serve if they are still current."""
         workspace, library, known = self._workspace, self._workspace.library, self.modelled
 
-        def work(job: Job) -> tuple["TrainedLibrary | None", bytes]:
+        def models(job: Job) -> tuple["TrainedLibrary", bytes]:
             from colourmatch_gui.models.training_set import training_set
             from colourmatch_gui.workflows.libraries.trained_library import (
                 decoded_training,
@@ -89,9 +91,9 @@ class TrainingService(QObject):
 
             samples = training_set(library)
             if not afresh:
-                models = partial(store.load_models, workspace.path, workspace.range_id)
+                stored = partial(store.load_models, workspace.path, workspace.range_id)
                 same = known and known.following(library, samples)
-                if served := same or from_stored(library, samples, models()):
+                if served := same or from_stored(library, samples, stored()):
                     return served, b""
             report = partial(job.report, text="Training…")
             report(0)
@@ -99,13 +101,17 @@ class TrainingService(QObject):
             trained = decoded_training(library, samples, run_in_subprocess(work, report, job.check))
             return trained, trained.encoded()
 
-        def done(result: tuple["TrainedLibrary | None", bytes]) -> None:
+        def work(job: Job) -> tuple["TrainedLibrary", "Experience", bytes]:
+            modelled, encoded = models(job)
+            return modelled, modelled.experience(), encoded
+
+        def done(result: tuple["TrainedLibrary", "Experience", bytes]) -> None:
             from colourmatch_gui.workflows.libraries.trained_library import keep_models
 
-            (self.modelled, models), self.current = result, True
+            (self.modelled, self._experience, encoded), self.current = result, True
             self._matchers.clear()
-            if models:
-                keep_models(workspace, models)
+            if encoded:
+                keep_models(workspace, encoded)
             self.changed.emit()
 
         self.current, self.problem = self.current and afresh, ""

@@ -1,9 +1,17 @@
-"""Notices when another program saves to the open library."""
+"""Notices when another program saves to the open library, or a large one is damaged."""
+
+from datetime import date
+from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
+from colourmatch_gui.errors import UserError
+from colourmatch_gui.library.backups import back_up_daily
+from colourmatch_gui.library.database import Damaged
 from colourmatch_gui.ui.services.session import Session
-from colourmatch_gui.ui.widgets.tasks import TaskRunner
+from colourmatch_gui.ui.widgets.tasks import Job, TaskRunner
+from colourmatch_gui.workflows.libraries.workspace import Workspace
 
 _EVERY_MS = 300
 _AFTER_A_FAILURE_MS = 10_000  # so that the notice of it can be dismissed
@@ -18,9 +26,30 @@ class Watcher(QObject):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._look)
         self._timer.start(_EVERY_MS)
+        self._checker = TaskRunner(self)
+        self._checked: tuple[Workspace, date] | None = None
+
+    def _check(self, workspace: Workspace) -> None:
+        """A large book is checked whole only by its daily backup, too slow to leave to an edit."""
+
+        def back_up(_: Job) -> Damaged | None:
+            try:
+                back_up_daily(workspace.path, date.today())
+            except UserError as error:  # any other is told by the first edit
+                return error if isinstance(error, Damaged) else None
+            return None
+
+        if not workspace.is_read_whole and self._checked != (workspace, date.today()):
+            self._checked = workspace, date.today()
+            self._checker.run(back_up, partial(self._tell, workspace.path))
+
+    def _tell(self, path: Path, damage: Damaged | None) -> None:
+        if damage:
+            self._session.tell(damage, path)
 
     def _look(self) -> None:
         workspace = self._session.workspace
+        self._check(workspace)
         self._runner.run(lambda _: workspace.is_behind(), self._heard)
 
     def _heard(self, behind: bool) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library import store
+from colourmatch_gui.library.lists import with_ids
 from colourmatch_gui.ui.services.folder_watcher import FolderWatcher
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.shell.menus import Menus, add_choice
@@ -58,8 +59,8 @@ def bring_in_past_dips(session: Session) -> None:
 
 
 def _offer_past_dips(session: Session, ids: list[str]) -> None:
-    dips, new = unfiled_dips(session.library), set(ids)
-    names = {each.name.casefold() for each in session.library.targets if each.id in new}
+    dips = unfiled_dips(session.library)
+    names = {each.name.casefold() for each in with_ids(session.library.targets, ids)}
     if not names.isdisjoint(each.casefold() for each in dips):
         session.notify(
             f"The samples hold {counted(sum(map(len, dips.values())), 'past dip')} of "

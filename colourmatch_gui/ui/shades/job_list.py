@@ -1,22 +1,23 @@
 """Every job in the book, and the ways to narrow them down."""
 
-from collections.abc import Sequence
-from functools import lru_cache, partial
+import math
+from functools import partial
+from operator import attrgetter
 
 from PySide6.QtWidgets import QComboBox
 
-from colourmatch_gui.colorimetry.profile import Profile
-from colourmatch_gui.colorimetry.screen import Swatch
-from colourmatch_gui.library.records import Target
+from colourmatch_gui.library.jobs import Job, Stage
+from colourmatch_gui.library.lists import with_ids
+from colourmatch_gui.library.records import Library, Target
 from colourmatch_gui.ui.services.session import Session
-from colourmatch_gui.ui.spectra.entries import entries_of
+from colourmatch_gui.ui.spectra.job_swatches import JobSwatches
 from colourmatch_gui.ui.widgets.controls import Card, button, row, search_box
 from colourmatch_gui.ui.widgets.table import Column, Table
+from colourmatch_gui.ui.widgets.tasks import TaskRunner
 from colourmatch_gui.ui.widgets.text import counted, label, menu_text
 from colourmatch_gui.ui.widgets.theme import Tone
 from colourmatch_gui.workflows.libraries.ranges import OtherRanges
 from colourmatch_gui.workflows.shades import book
-from colourmatch_gui.workflows.shades.book import Job, Jobs, Stage
 from colourmatch_gui.workflows.shades.targets import rename_target
 
 _FILTERS = (
@@ -27,26 +28,26 @@ _FILTERS = (
     Stage.PROPOSED,
     Stage.NEW,
 )
+_KEY = attrgetter("range_id", "id")
 _TONES: dict[Stage, Tone] = {Stage.APPROVED: "good", Stage.NEW: "muted"}
-
-
-@lru_cache(500)
-def swatch_of(target: Target, profile: Profile) -> Swatch:
-    return entries_of([target], profile)[0].swatch
 
 
 class JobList(Card):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._others = session, OtherRanges()
-        self._books: dict[str, Jobs] = {}
-        self._jobs: list[Job] = []
+        self._path = session.path
+        self._swatches = JobSwatches(lambda: self.table.rows_in_view())
+        self._libraries: dict[str, Library] = {}  # by their ranges' ids, as are the next
+        self._jobs: dict[str, list[Job]] = {}
         self.ranges: dict[str, str] = {}  # their names, by their ids
         self._near: Target | None = None
-        self._distances: dict[Target, float] = {}
+        self._distances: dict[tuple[str, str], float] = {}
+        self.runner = TaskRunner(self)
+        self.runner.failed.connect(session.notify)
         self.table: Table[Job] = Table(
             self._columns(),
-            key=lambda job: (job.range_id, job.target.id),
+            key=_KEY,
             empty_text="No shade to show.",
         )
         self.table.refused.connect(session.notify)
@@ -62,64 +63,96 @@ class JobList(Card):
         self.body.addLayout(row(self.search, self.filter))
         self.body.addWidget(self.table, 1)
         self.body.addLayout(self.footer)
+        session.opened.connect(self._forget_search)
 
     @property
     def is_empty(self) -> bool:
-        return not self._jobs
+        return not any(self._jobs.values())
+
+    @property
+    def selected_ids(self) -> list[str]:
+        """Those of the open range."""
+        own = self._session.workspace.range_id
+        return [each.id for each in self.table.selected_rows() if each.range_id == own]
 
     @property
     def selected(self) -> list[Target]:
-        """Those of the open range."""
-        own = self._session.workspace.range_id
-        return [each.target for each in self.table.selected_rows() if each.range_id == own]
+        ids = self.selected_ids
+        targets = {each.id: each for each in with_ids(self._session.library.targets, ids)}
+        return [targets[each] for each in ids if each in targets]
 
     def refresh(self) -> None:
         own = self._session.workspace
         workspaces = sorted([own, *self._others.beside(own)], key=lambda it: it.range_id)
         self.ranges = {each.range_id: each.library.settings.name for each in workspaces}
-        self._books = {key: self._books.get(key) or Jobs(key) for key in self.ranges}
-        self._jobs = [job for it in workspaces for job in self._books[it.range_id].of(it.library)]
-        self.sort_near(self._near)
+        self._libraries = {each.range_id: each.library for each in workspaces}
+        self._jobs = {each.range_id: book.shades_in(each.jobs()) for each in workspaces}
+        self._narrow()
+        if self._near and any(_KEY(it) not in self._distances for it in self.table.rows):
+            self.sort_near(self._near)
 
     def sort_near(self, wanted: Target | None) -> None:
-        self._near, self._distances = wanted, {}
-        if wanted:
-            distances = book.distances_from(wanted, self._jobs, self._session.profile)
-            self._distances = {it.target: d for it, d in zip(self._jobs, distances, strict=True)}
-            self.near.setText(f" Near {menu_text(wanted.name, 18)}")
-        self.near.setVisible(wanted is not None)
-        self._narrow()
+        libraries, profile = self._libraries, self._session.profile
+
+        def distances(_: object) -> dict[tuple[str, str], float]:
+            return {
+                (range_id, key): distance
+                for range_id, library in libraries.items()
+                if wanted
+                for key, distance in book.distances_from(wanted, library, profile).items()
+            }
+
+        def show(found: dict[tuple[str, str], float]) -> None:
+            self._near, self._distances = wanted, found
+            self.near.setText(f" Near {menu_text(wanted.name, 18)}" if wanted else "")
+            self.near.setVisible(wanted is not None)
+            self._narrow()
+
+        self.runner.run(distances, show)
+
+    def _forget_search(self) -> None:
+        """It goes on through the ranges of one file, which the list shows together."""
+        if self._path != self._session.path:
+            self._path, self._jobs, self._near = self._session.path, {}, None
+            self.runner.cancel()
+            self.near.hide()
+            self.search.clear()
+            self.filter.setCurrentIndex(0)
 
     def _narrow(self) -> None:
-        selected = self.selected
-        jobs = book.searched(self._jobs, self.search.text(), _FILTERS[self.filter.currentIndex()])
+        selected, stage = self.selected_ids, _FILTERS[self.filter.currentIndex()]
+        jobs: list[Job] = []
+        for key, own in self._jobs.items():
+            substrate = self._libraries[key].settings.substrate
+            jobs += book.searched(own, self.search.text(), stage, substrate)
         if self._near:
-            jobs = sorted(jobs, key=lambda job: self._distances[job.target])
-        self.table.set_rows(jobs, self._columns(self._jobs))
+            jobs.sort(key=lambda job: self._distances.get(_KEY(job), math.inf))
+        self.table.set_rows(jobs, self._columns())
         self.count.setText(counted(book.shades_among(jobs), "shade"))
-        if [each.id for each in selected] != [each.id for each in self.selected]:
+        if selected != self.selected_ids:
             self.table.selection_changed.emit()
 
-    def _columns(self, jobs: Sequence[Job] = ()) -> list[Column[Job]]:
-        profile = self._session.profile
+    def _columns(self) -> list[Column[Job]]:
+        profile, libraries = self._session.profile, self._libraries
         columns: list[Column[Job]] = [
             Column(
                 "Name",
-                lambda job: job.target.name,
-                swatch=lambda job: swatch_of(job.target, profile),
+                attrgetter("name"),
+                swatch=lambda job: self._swatches.of(job, libraries[job.range_id], profile),
                 edit=self._rename,
                 stretch=True,
                 width=110,
             ),
-            Column(
-                "Customer", lambda job: job.target.customer, edit=partial(self._set, "customer")
-            ),
-            Column("Number", lambda job: job.target.number, edit=partial(self._set, "number")),
+            Column("Customer", attrgetter("customer"), edit=partial(self._set, "customer")),
+            Column("Number", attrgetter("number"), edit=partial(self._set, "number")),
         ]
         if self._near:
-            columns.insert(1, Column("ΔE", lambda job: self._distances[job.target], 1))
-        if any(job.substrate for job in jobs):
-            columns.append(Column("Substrate", lambda job: job.substrate))
+            columns.insert(1, Column("ΔE", lambda job: self._distances.get(_KEY(job)), 1))
+        named = (job.substrate for jobs in self._jobs.values() for job in jobs)
+        if any(each.settings.substrate for each in libraries.values()) or any(named):
+            columns.append(
+                Column("Substrate", lambda job: book.substrate_of(libraries[job.range_id], job))
+            )
         if len(self.ranges) > 1:
             columns.append(Column("Range", lambda job: self.ranges[job.range_id], width=90))
         return [
@@ -138,8 +171,8 @@ class JobList(Card):
         ]
 
     def _rename(self, job: Job, name: str) -> None:
-        self._session.edit("renaming", partial(rename_target, target_id=job.target.id, name=name))
+        self._session.edit("renaming", partial(rename_target, target_id=job.id, name=name))
 
     def _set(self, detail: str, job: Job, text: str) -> None:
-        change = partial(book.set_details, ids=[job.target.id], details={detail: text})
+        change = partial(book.set_details, ids=[job.id], details={detail: text})
         self._session.edit(f"change of {detail}", change)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.read import SUFFIXES
 from colourmatch_gui.library.approval import approved_trial
+from colourmatch_gui.library.lists import with_ids
 from colourmatch_gui.ui.services.exporter import Exporter
 from colourmatch_gui.ui.services.importer import Importer
 from colourmatch_gui.ui.services.session import Session
@@ -83,7 +84,11 @@ class ShadesPage(Page):
         more = QMenu(self)
         more.addActions([*self._for_selected, separator(self), *self._for_book])
         self.list.table.addActions([self.repeat, self.tray, self.report, *self._for_selected])
-        for tool in (TaskProgress(self.runner), action_button(self.tray), button("More", more)):
+        for tool in (
+            *map(TaskProgress, (self.runner, self.list.runner)),
+            action_button(self.tray),
+            button("More", more),
+        ):
             self.list.footer.addWidget(tool)
 
         bring = button("Import measurements…", session.import_requested.emit, "primary")
@@ -119,17 +124,17 @@ class ShadesPage(Page):
 
     def _follow_current(self) -> None:
         session = self.session
-        if self.isVisible() and session.current_target not in self.list.selected:
+        if self.isVisible() and session.current_target_id not in self.list.selected_ids:
             key = session.workspace.range_id, session.current_target_id
             self.list.table.select([key], quietly=True)
         self._show_job()
 
     def _selected(self) -> None:
         job, session = self.list.table.current_row(), self.session
-        if job and job.range_id != session.workspace.range_id and not self.list.selected:
+        if job and job.range_id != session.workspace.range_id and not self.list.selected_ids:
             session.open(session.path, job.range_id)
         if job and job.range_id == session.workspace.range_id:
-            session.set_current_target(job.target.id)
+            session.set_current_target(job.id)
         self._show_job()
 
     def _show_job(self) -> None:
@@ -140,8 +145,10 @@ class ShadesPage(Page):
         self.job.refresh()
         approved = target and approved_trial(library, target)
         self.repeat.setEnabled(bool(approved and self.session.trainer.matcher()))
-        selected = self.list.selected
-        self.report.setEnabled(bool(latest_measured(library, selected)))
+        selected = set(self.list.selected_ids)
+        tried = (it.id for it in self.list.table.selected_rows() if it.trials and it.id in selected)
+        targets = (with_ids(library.targets, [each]) for each in tried)
+        self.report.setEnabled(any(latest_measured(library, each) for each in targets))
         self.tray.setEnabled(bool(selected) and self.session.trainer.current)
         for each in self._for_selected:
             each.setEnabled(bool(selected))
@@ -169,7 +176,7 @@ class ShadesPage(Page):
             self.session.notify(NO_MODELS)
 
     def _ask_customer(self) -> None:
-        ids = [each.id for each in self.list.selected]
+        ids = self.list.selected_ids
 
         def set_to(name: str) -> None:
             self.session.edit(
@@ -204,4 +211,4 @@ class ShadesPage(Page):
             session.page_requested.emit("Match")
 
     def _delete(self) -> None:
-        delete(self.session, [each.id for each in self.list.selected])
+        delete(self.session, self.list.selected_ids)

@@ -1,6 +1,5 @@
 """Replacing a dye across the book, in one review."""
 
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -8,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.library.amounts import recipe_in_words
-from colourmatch_gui.library.approval import approved_trial
+from colourmatch_gui.library.lists import with_ids
 from colourmatch_gui.library.records import Library
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.reports.figures import localised_recipe
@@ -25,8 +24,8 @@ from colourmatch_gui.workflows.libraries.editing import change_colorant
 from colourmatch_gui.workflows.shades.replacing import (
     Replacement,
     accept,
+    approved_by_colorant,
     replacements,
-    shades_using,
 )
 from colourmatch_gui.workflows.shades.standing import for_another_process
 from colourmatch_gui.workflows.subprocess_work import run_in_subprocess
@@ -43,18 +42,11 @@ class ReplaceDialog(SessionDialog):
         self.runner, self._exporter = TaskRunner(self), Exporter(session, parent)
         self.found: list[Replacement] = []
         self._ticked: set[str] = set()
-        approved = (approved_trial(self._library, each) for each in self._library.targets)
-        uses = Counter(key for trial in approved if trial for key in trial.recipe.amounts)
+        self._users: dict[str, list[str]] = {}  # targets' ids, by each colorant's
         self.dye = QComboBox(maxVisibleItems=20, placeholderText="Choose the dye to do without")
         self.dye.setMinimumWidth(320)
-        for each in self._library.colorants:
-            if uses[each.id]:
-                self.dye.addItem(
-                    f"{each.name}, in {counted(uses[each.id], 'approved recipe')}", each.id
-                )
         self.dye.activated.connect(self._search)
-        empty = "Each approved recipe that uses it will be listed, old beside new."
-        self.table: Table[Replacement] = RecipeList(empty if uses else "No recipe is approved yet.")
+        self.table: Table[Replacement] = RecipeList("")
         self.table.selection_changed.connect(self._show_notes)
         self.summary, self.notes = label(wrap=True), label(tone="muted", wrap=True)
         self.withdraw = QCheckBox("Also mark the dye as not available")
@@ -63,12 +55,21 @@ class ReplaceDialog(SessionDialog):
         )
         self.save = button("", self._save, "primary")
         footer = row(self.withdraw, None, self.export, button("Close", self.reject), self.save)
-        top = row(self.dye, TaskProgress(self.runner, "Matching…"), None)
+        top = row(self.dye, TaskProgress(self.runner), None)
         layout = column(top, self.summary, self.table, self.notes, footer, margin=16, gap=10)
         layout.setStretchFactor(self.table, 1)
         self.setLayout(layout)
         self.runner.busy_changed.connect(self._show)
         self.runner.failed.connect(session.notify)
+        self.runner.run(lambda _: approved_by_colorant(self._library), self._offer_dyes)
+
+    def _offer_dyes(self, users: dict[str, list[str]]) -> None:
+        self._users = users
+        for each in self._library.colorants:
+            if count := len(users.get(each.id, ())):
+                self.dye.addItem(f"{each.name}, in {counted(count, 'approved recipe')}", each.id)
+        advice = "Each approved recipe that uses it will be listed, old beside new."
+        self.table.empty_text = advice if users else "No recipe is approved yet."
         self._show()
 
     def dispose(self) -> None:
@@ -77,10 +78,11 @@ class ReplaceDialog(SessionDialog):
 
     def _search(self) -> None:
         self.found, self._ticked, dye = [], set(), self.dye.currentData()
-        job_parts = self._matcher, self._library, shades_using(self._library, dye)
-        count = len(job_parts[2])
+        ids = self._users[dye]
+        count = len(ids)
 
         def work(job: Job) -> None:
+            job_parts = self._matcher, self._library, with_ids(self._library.targets, ids)
             heard = iter(range(1, count + 1))
 
             def hear(replacement: Replacement) -> None:

@@ -104,8 +104,10 @@ class Measurements(QWidget):
         self.plots.show_entries(listed, selected)
         self.plane.set_ringed(_points(selected if len(selected) < len(listed) else selected[:1]))
         self.swatches.set_swatches(*(each.swatch for each in (selected or listed)[:MOST_IN_FRONT]))
-        count = counted(len(self._entries), "target")
-        count = count if len(listed) == len(self._entries) else f"{len(listed)} of {count}"
+        held = len(self._session.library.targets)
+        count = counted(held, "target")
+        count = count if len(listed) == held else f"{len(listed):,} of {count}"
+        count += ". Find older ones on the Shades page" * (len(self._entries) < held)
         self.count.setText(count + (f", {len(selected)} selected" if len(selected) > 1 else ""))
         unlike = unlike_conditions(
             [each.target.reading for each in selected if each.target.reading]

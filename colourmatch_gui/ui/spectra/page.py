@@ -1,11 +1,14 @@
 """The Spectra page: its two views, and what can be done with the selected measurements."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from PySide6.QtGui import QAction, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from colourmatch_gui.colorimetry.profile import Profile
+from colourmatch_gui.library.lists import ids_in, with_ids
+from colourmatch_gui.library.lookups import kin_of
 from colourmatch_gui.library.records import Target
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.shell.page import Page
@@ -28,12 +31,13 @@ from colourmatch_gui.ui.widgets.empty import EmptyState
 from colourmatch_gui.workflows.shades.targets import means_of
 
 CURVES, PASS_OR_FAIL = "Curves", "Pass or fail"
+_MOST_SHOWN = 5000
 
 
 class SpectraPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._shown: tuple[tuple[Target, ...], Profile] | None = None
+        self._shown: tuple[Sequence[Target], Profile] | None = None
         self._entries: list[TargetRow] = []
         self._quality_stale = True
         self._carried = ""  # the batch last carried from the curves to its verdict
@@ -85,13 +89,21 @@ class SpectraPage(Page):
         targets, profile = self.session.library.targets, self.session.profile
         if self._shown and self._shown[0] is targets and self._shown[1] == profile:
             return
-        self._shown, self._entries = (targets, profile), entries_of(targets, profile)
+        self._shown, self._entries = (targets, profile), entries_of(self._to_show(), profile)
         self._quality_stale = True
         self._content.setVisible(bool(targets))
         self._empty.setVisible(not targets)
         self.measurements.show_entries(self._entries)
         self._follow_current_target()
         self._show_view(self.view.current)
+
+    def _to_show(self) -> Sequence[Target]:
+        """Of a large book the latest, and the current target with its batches."""
+        library, current = self.session.library, self.session.current_target
+        if self.session.workspace.is_read_whole or not current:
+            return library.targets
+        ids = ids_in(library.targets)[-_MOST_SHOWN:] + ids_in(kin_of(library, [current]))
+        return with_ids(library.targets, ids)
 
     def menu_actions(self) -> dict[str, list[QAction]]:
         return {"Edit": [self._find, *self._uses, *self._edits]}
@@ -101,6 +113,9 @@ class SpectraPage(Page):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
+        if self._entries and self.session.current_target_id not in ids_in(self._entries):
+            self._shown = None
+            self.refresh()
         self._follow_current_target()
 
     def _follow_current_target(self) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 
+from colourmatch_gui.library.jobs import Job
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.spectra.entries import TargetRow
 from colourmatch_gui.ui.widgets.controls import action
@@ -13,7 +14,7 @@ from colourmatch_gui.ui.widgets.text import counted
 from colourmatch_gui.workflows.shades.targets import delete_targets, rename_target
 
 
-def rename(session: Session, entry: TargetRow, name: str) -> None:
+def rename(session: Session, entry: TargetRow | Job, name: str) -> None:
     session.edit("renaming", partial(rename_target, target_id=entry.id, name=name))
 
 
@@ -27,7 +28,9 @@ def delete(session: Session, ids: list[str]) -> None:
         )
 
 
-def rename_and_delete(session: Session, table: Table[TargetRow]) -> tuple[QAction, QAction]:
+def rename_and_delete(
+    session: Session, table: Table[TargetRow] | Table[Job]
+) -> tuple[QAction, QAction]:
     """For a table whose first column is the name."""
 
     def start_renaming() -> None:

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
-from itertools import groupby, islice
+from itertools import compress, count, groupby, islice
 from typing import Generic
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QSize, Qt, Signal
@@ -113,6 +113,10 @@ class Table(QTableView, Generic[Row]):
         """As shown: filtered and sorted."""
         return self._model.rows
 
+    def rows_in_view(self) -> Sequence[Row]:
+        top, height = max(self.rowAt(0), 0), self.verticalHeader().defaultSectionSize()
+        return self.rows[top : top + self.viewport().height() // height + 2]
+
     @property
     def columns(self) -> Sequence[Column[Row]]:
         return self._model.columns
@@ -182,7 +186,8 @@ class Table(QTableView, Generic[Row]):
         self.verticalScrollBar().setValue(scrolled)
 
     def _select(self, keys: set[Hashable], current: Hashable) -> None:
-        places = {key: at for at, key in enumerate(map(self._key, self.rows)) if key in keys}
+        found = compress(count(), map(keys.__contains__, map(self._key, self.rows)))
+        places = {self._key(self.rows[at]): at for at in islice(found, len(keys))}
         index, last_column = self._model.index, len(self._model.columns) - 1
         selection = QItemSelection()
         for _, run in groupby(enumerate(places.values()), lambda pair: pair[1] - pair[0]):

@@ -2,11 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from operator import attrgetter
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.sheets.cells import folded
-from colourmatch_gui.library.lists import Record, with_records, without_records
+from colourmatch_gui.library.lists import put_back, with_ids, without_records
 from colourmatch_gui.library.records import Deleted, Library
 from colourmatch_gui.words import plural
 from colourmatch_gui.workflows.libraries.editing import change_unit, with_samples
@@ -18,8 +17,7 @@ def contents_in_words(library: Library, deleted: Deleted) -> str:
     """Such as "2 shades, 5 trials: Navy, Moss"."""
     lists = deleted.targets, deleted.colorants, deleted.samples, deleted.trials
     counts = zip(map(len, lists), ("shade", "colorant", "sample", "trial"), strict=True)
-    tried = {trial.target_id for trial in deleted.trials}
-    owners = [each for each in library.targets if each.id in tried]
+    owners = with_ids(library.targets, (trial.target_id for trial in deleted.trials))
     names = [it.name for it in deleted.targets or deleted.colorants or deleted.samples or owners]
     named = ", ".join(names[:_MOST_NAMED]) + "…" * (len(names) > _MOST_NAMED)
     counted = ", ".join(f"{count:,} {plural(count, kind)}" for count, kind in counts if count)
@@ -46,26 +44,22 @@ def _with_deleted(library: Library, deleted: Deleted) -> Library:
     for colorant in back.colorants:
         if folded(colorant.name) in map(folded, library.colorant_names):
             raise UserError(f"There is another “{colorant.name}” now; rename that first")
-    colorants = _merged(library.colorants, back.colorants)
+    colorants = put_back(library.colorants, back.colorants)
     known = {each.id for each in colorants}
-    targets = _merged(
+    targets = put_back(
         library.targets,
         tuple(
             replace(it, chosen=None) if it.chosen and it.chosen.amounts.keys() - known else it
             for it in back.targets
         ),
     )
-    if {each.target_id for each in back.trials} - {each.id for each in targets}:
+    tried = {each.target_id for each in back.trials}
+    if len(with_ids(targets, tried)) < len(tried):
         raise UserError("Bring back the shade that these trials belong to first")
     needed = [it.amounts for it in back.samples]
     needed += [it.recipe.amounts for it in back.trials if it.version]
     if set().union(*needed) - known:
         raise UserError("Bring back the colorant that these were made with first")
-    trials = _merged(library.trials, back.trials)
+    trials = put_back(library.trials, back.trials)
     library = replace(library, colorants=colorants, targets=targets, trials=trials)
-    return with_samples(library, _merged(library.samples, back.samples))
-
-
-def _merged(records: tuple[Record, ...], back: tuple[Record, ...]) -> tuple[Record, ...]:
-    """Each in its old place."""
-    return tuple(sorted(with_records(records, back), key=attrgetter("id"))) if back else records
+    return with_samples(library, put_back(library.samples, back.samples))

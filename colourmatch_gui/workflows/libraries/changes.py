@@ -1,12 +1,24 @@
 """What differs between two states of a library."""
 
 from dataclasses import fields, replace
-from operator import attrgetter, is_
 from typing import Any
 
 from colourmatch_gui.library.encoding import encode
-from colourmatch_gui.library.lists import changes_between, find, with_records, without_records
+from colourmatch_gui.library.lists import (
+    Shelved,
+    changes_between,
+    find,
+    put_back,
+    same_records,
+    without_records,
+)
 from colourmatch_gui.library.records import LISTS, Library, Settings
+
+
+def is_opened_afresh(old: Library, new: Library) -> bool:
+    """Whether a large book's file was replaced between the two, so that `old` cannot be read."""
+    shelves = [it.shelf if isinstance(it, Shelved) else None for it in (old.targets, new.targets)]
+    return shelves[0] is not None and shelves[0] is not shelves[1]
 
 
 def sharing_unchanged(old: Library, new: Library) -> Library:
@@ -17,10 +29,10 @@ def sharing_unchanged(old: Library, new: Library) -> Library:
     shared: dict[str, Any] = {}
     for name in LISTS:
         before, records = getattr(old, name), getattr(new, name)
-        if not _same(before, records):
+        if not (isinstance(before, Shelved) or same_records(before, records)):
             known = {record.id: record for record in before}
             records = tuple(_as_known(known.get(record.id), record) for record in records)
-        shared[name] = before if _same(before, records) else records
+        shared[name] = before if same_records(before, records) else records
     shared["settings"] = old.settings if old.settings == new.settings else new.settings
     shared["backings"] = _as_known(old.backings, new.backings)
     unchanged = all(getattr(old, name) is part for name, part in shared.items())
@@ -40,13 +52,15 @@ def same_basis(then: Library, now: Library, target_id: str | None = None) -> boo
     parts = ("colorants", "samples", "backings")
     return (
         replace(then.settings, bench=now.settings.bench) == now.settings
-        and all(_same(getattr(then, name), getattr(now, name)) for name in parts)
+        and all(same_records(getattr(then, name), getattr(now, name)) for name in parts)
         and same_job(then, now, target_id)
     )
 
 
 def same_job(then: Library, now: Library, target_id: str | None) -> bool:
-    return find(then.targets, target_id) is find(now.targets, target_id) and _same(
+    if is_opened_afresh(then, now):
+        return False
+    return find(then.targets, target_id) is find(now.targets, target_id) and same_records(
         then.history_of(target_id), now.history_of(target_id)
     )
 
@@ -57,7 +71,7 @@ def taken_back(before: Library, after: Library, now: Library) -> Library | None:
         return before
     # Amounts mean something only in their unit, and beside their colorants.
     terms = [(it.settings.unit, [c.id for c in it.colorants]) for it in (before, after, now)]
-    is_alone = all(_same(getattr(after, name), getattr(now, name)) for name in LISTS)
+    is_alone = all(same_records(getattr(after, name), getattr(now, name)) for name in LISTS)
     if not (terms[1] == terms[2] and (is_alone or terms[0] == terms[1])):
         return None
     touched, theirs = (_touched(after, each) for each in (before, now))
@@ -72,7 +86,7 @@ def taken_back(before: Library, after: Library, now: Library) -> Library | None:
         back, made = changes_between(getattr(after, name), getattr(before, name))
         if back or made:
             kept = without_records(getattr(now, name), (each.id for each in made))
-            parts[name] = tuple(sorted(with_records(kept, back), key=attrgetter("id")))
+            parts[name] = put_back(kept, back)
     return replace(now, **parts)
 
 
@@ -87,7 +101,3 @@ def _touched(one: Library, other: Library) -> set[str]:
     names = (each.name for each in fields(Settings))
     settings = {it for it in names if getattr(one.settings, it) != getattr(other.settings, it)}
     return ids | settings | (set() if one.backings is other.backings else {"backings"})
-
-
-def _same(one: Any, other: Any) -> bool:
-    return one is other or (len(one) == len(other) and all(map(is_, one, other)))

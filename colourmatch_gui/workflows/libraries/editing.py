@@ -8,6 +8,7 @@ from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.sheets.cells import folded
 from colourmatch_gui.formats.tables.recipe_text import parse_recipe
 from colourmatch_gui.library.lists import find, with_records, without_records
+from colourmatch_gui.library.lookups import dye_lots_in_trials
 from colourmatch_gui.library.records import (
     Amounts,
     Colorant,
@@ -60,8 +61,8 @@ def start_lot(library: Library, colorant_id: str, strength: float) -> Library:
 
 
 def _next_lot(library: Library, colorant: Colorant) -> int:
-    used = (*(it.lots for it in library.samples), *(it.lot_numbers for it in library.trials))
-    return max((each.get(colorant.id, 0) for each in used), default=0) + 1
+    used = [each.lots.get(colorant.id, 0) for each in library.samples]
+    return max([0, *used, *dye_lots_in_trials(library, colorant.id)]) + 1
 
 
 def _check_colorant(library: Library, colorant: Colorant) -> None:

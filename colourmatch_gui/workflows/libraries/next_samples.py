@@ -11,6 +11,7 @@ from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.sheets.cells import folded
 from colourmatch_gui.formats.tables.recipe_text import parse_recipe
 from colourmatch_gui.library.records import Colorant, Steering
+from colourmatch_gui.library.store import MOST_READ_WHOLE
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.matching.standard import Standard
 from colourmatch_gui.models import sample_designs as designs
@@ -139,7 +140,8 @@ def _own_orders(matcher: Matcher, wanted: Flags) -> list[Order]:
     library = matcher.library
     plain = replace(library, settings=replace(library.settings, steering=Steering()))
     matcher = replace(matcher, library=plain)
-    targets = [it for it in library.targets if library.substrate_of(it) == matcher.substrate]
+    latest = library.targets[-MOST_READ_WHOLE:]
+    targets = [it for it in latest if library.substrate_of(it) == matcher.substrate]
     recipes = (matcher.recipes(matcher.standard(each))[0] for each in targets[-_MOST_OWN:])
     return [
         Order(each.standard, each.amounts)

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library import store
 from colourmatch_gui.library.encoding import decode, encode
-from colourmatch_gui.library.lists import changes_between
+from colourmatch_gui.library.jobs import jobs_touched
+from colourmatch_gui.library.lists import with_ids
 from colourmatch_gui.library.records import Library, Settings
+from colourmatch_gui.library.teaching import teaching_trials
 from colourmatch_gui.matching.experience import Experience
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.models.forward import ModelKind
@@ -30,9 +31,19 @@ class TrainedLibrary(NamedTuple):
     samples: TrainingSet
     trained: TrainingResult
 
-    def matcher(self, kind: ModelKind | None = None, library: Library | None = None) -> Matcher:
+    def experience(self) -> Experience:
+        """Slow for a large library, so the window has a worker find it."""
+        return Experience.of(*self)
+
+    def matcher(
+        self,
+        kind: ModelKind | None = None,
+        library: Library | None = None,
+        experience: Experience | None = None,
+    ) -> Matcher:
         """With the best model unless told, under the settings of `library` if that has moved on."""
-        return Matcher.of(library or self.library, Experience.of(*self), kind or self.trained.best)
+        known = experience or self.experience()
+        return Matcher.of(library or self.library, known, kind or self.trained.best)
 
     def can_serve(self, library: Library) -> bool:
         """Out-of-date models still answer, so long as the colorants and unit are the same."""
@@ -53,7 +64,7 @@ class TrainedLibrary(NamedTuple):
         """Why each trial that is too doubtful to learn from is so, by its id."""
         if not len(self.trained.doubts.held_aside):
             return {}
-        trials = {each.id for each in self.library.trials}
+        trials = {each.id for each in teaching_trials(self.library)}
         return {it.sample_id: it.reason for it in suspects(*self) if it.sample_id in trials}
 
 
@@ -74,20 +85,19 @@ def may_change_models(before: Library, after: Library) -> bool:
 
 
 def _lessons_differ(before: Library, after: Library) -> bool:
-    trials = chain(*changes_between(before.trials, after.trials))
-    targets = chain(*changes_between(before.targets, after.targets))
-    jobs = {each.target_id for each in trials} | {each.id for each in targets}
+    jobs = jobs_touched(before, after)
     return _lessons(before, jobs) != _lessons(after, jobs)
 
 
-def _lessons(library: Library, jobs: set[str]) -> list[object]:
+def _lessons(library: Library, jobs: set[str]) -> list[bytes]:
     """All that is learnt from the measured lab trials of these targets."""
+    targets = with_ids(library.targets, jobs)
+    histories = library.histories_of([each.id for each in targets])
     return [
-        (it.id, id(it.reading), it.recipe.amounts, it.status, target.name, id(target.reading))
-        for target in library.targets
-        if target.id in jobs
-        for it in library.trials_of(target)
-        if it.reading
+        encode((it.id, it.reading, it.recipe.amounts, it.status, target.name, target.reading))
+        for target, history in zip(targets, histories, strict=True)
+        for it in history
+        if it.reading and not it.bulk
     ]
 
 

@@ -14,10 +14,17 @@ from colourmatch_gui.errors import UserError
 from colourmatch_gui.library import store
 from colourmatch_gui.library.approval import check_lock
 from colourmatch_gui.library.backups import back_up_daily
-from colourmatch_gui.library.database import Damaged
-from colourmatch_gui.library.lists import changes_between
+from colourmatch_gui.library.database import ChangedElsewhere, Damaged
+from colourmatch_gui.library.jobs import Job
+from colourmatch_gui.library.lists import Shelved, changes_between, shelved_like
 from colourmatch_gui.library.records import Deleted, Library
-from colourmatch_gui.workflows.libraries.changes import same_basis, sharing_unchanged, taken_back
+from colourmatch_gui.workflows.libraries.changes import (
+    is_opened_afresh,
+    same_basis,
+    sharing_unchanged,
+    taken_back,
+)
+from colourmatch_gui.workflows.libraries.listing import Jobs
 
 Edit: TypeAlias = Callable[[Library], Library]
 
@@ -43,10 +50,19 @@ class Workspace:
         self.path, self.range_id = path, range_id
         self._file = store.RangeFile(path, range_id)
         self.library = self._file.read()
+        self._jobs = Jobs(range_id)
         self.undo_steps: list[Step] = []
         self.redo_steps: list[Step] = []
         self.why_no_backup = ""  # if today's could not be made
         self._backed_up: date | None = None
+
+    def jobs(self) -> list[Job]:
+        """The line of each target. Any thread may ask."""
+        return self._jobs.of(self.library)
+
+    @property
+    def is_read_whole(self) -> bool:
+        return not isinstance(self.library.targets, Shelved)
 
     def is_behind(self) -> bool:
         """Whether the file must be read again. Any thread may ask.
@@ -62,7 +78,11 @@ class Workspace:
         """Takes in what other programs have saved. True if there was any."""
         before = self.library
         if self.is_behind():
-            self.library = sharing_unchanged(before, self._file.read(before))
+            read = self._file.read(before)
+            if is_opened_afresh(before, read):
+                self.library, self.undo_steps, self.redo_steps = read, [], []
+            else:
+                self.library = sharing_unchanged(before, read)
         return self.library is not before
 
     def confirm(self, target_id: str | None = None) -> None:
@@ -78,6 +98,11 @@ class Workspace:
             before = self.library
             if (after := change(before)) is before:
                 return
+            after = replace(
+                after,
+                targets=shelved_like(before.targets, after.targets),
+                trials=shelved_like(before.trials, after.trials),
+            )
             check_lock(before, after)
             if self._saved(_binning(before, after)):
                 break
@@ -96,6 +121,8 @@ class Workspace:
         while True:
             self.catch_up()
             now = self.library
+            if is_opened_afresh(after, now):
+                raise Outdated
             if (back := taken_back(before, after, now)) is None:
                 steps.pop()
                 raise UserError(
@@ -112,11 +139,13 @@ class Workspace:
         if self._backed_up != today:
             try:
                 back_up_daily(self.path, today)
+            except Damaged:
+                raise
             except UserError as error:
                 problem = f"Today’s backup was not made. {error}"
         try:
             self._file.write(self.library, library)
-        except store.ChangedElsewhere:
+        except ChangedElsewhere:
             return False
         # Only now, since what stops the edit too is tried again with it, and is told once.
         self.library, self._backed_up, self.why_no_backup = library, today, problem

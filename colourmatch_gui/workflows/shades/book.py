@@ -1,11 +1,9 @@
-"""The shade book: where each job stands, and finding one."""
+"""The shade book: listing its jobs, and finding one."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from datetime import datetime
-from enum import StrEnum
-from itertools import chain
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
@@ -13,98 +11,50 @@ from colourmatch_gui.arrays import Floats
 from colourmatch_gui.colorimetry.difference import delta_e
 from colourmatch_gui.colorimetry.lab import to_lab
 from colourmatch_gui.colorimetry.profile import Profile
-from colourmatch_gui.library.approval import approved_trial, in_play, proposal_stands
-from colourmatch_gui.library.lists import changes_between, with_records
-from colourmatch_gui.library.records import Library, Status, Target, Trial, made_at, spelt_as
+from colourmatch_gui.library.jobs import Job, Stage
+from colourmatch_gui.library.lists import (
+    ids_in,
+    in_passing,
+    keys_in,
+    with_ids,
+    with_records,
+)
+from colourmatch_gui.library.lookups import BY_CUSTOMER, named
+from colourmatch_gui.library.records import Library, Target, spelt_as
 from colourmatch_gui.spectra.bands import on_bands
 
 # Nearer than this, two curves are one measurement that has been through a file.
 SAME_CURVE = 2e-6
 
 
-class Stage(StrEnum):
-    NEW = "new"
-    AWAITING_READING = "awaiting a reading"
-    PROPOSED = "new recipe proposed"
-    IN_THE_LAB = "in the lab"
-    AWAITING_CUSTOMER = "awaiting the customer"
-    APPROVED = "approved"
-
-
-class Job(NamedTuple):
-    target: Target
-    range_id: str
-    substrate: str
-    stages: tuple[Stage, ...]  # an approved shade may await something too; the chief comes first
-    approved: Trial | None
-    date: datetime | None  # of the last thing that happened to it
-    words: str  # all that a search looks through
-    shade: int  # a number that the jobs of one standard share
-
-
-class Jobs:
-    """Those of one range. After an edit, only the jobs that it touched are worked out again."""
-
-    def __init__(self, range_id: str = "") -> None:
-        self._range_id, self._jobs = range_id, dict[Target, Job]()
-        self._library: Library | None = None
-
-    def of(self, library: Library) -> list[Job]:
-        before, known = self._library, self._jobs
-        if before is None or before.settings.substrate != library.settings.substrate:
-            known = {}
-        elif before.trials is not library.trials:
-            trials = chain(*changes_between(before.trials, library.trials))
-            tried = {each.target_id for each in trials}
-            known = {target: job for target, job in known.items() if target.id not in tried}
-        self._library = library
-        self._jobs = {
-            each: known.get(each) or job_of(library, each, self._range_id)
-            for each in library.targets
-            if not is_batch(each)
-        }
-        return list(self._jobs.values())
-
-
-def is_batch(target: Target) -> bool:
-    """It names a standard, so it is not a shade itself."""
-    return bool(target.reading and target.reading.standard)
+def shades_in(jobs: Sequence[Job]) -> list[Job]:
+    """Without the batches."""
+    return [each for each in jobs if not each.is_batch]
 
 
 def shades_among(jobs: Sequence[Job]) -> int:
     """One standard on two substrates, or with two ranges, is one shade."""
-    return len({each.shade for each in jobs})
+    shades = np.sort(np.fromiter(map(attrgetter("shade"), jobs), np.int64, len(jobs)))
+    return int(np.count_nonzero(np.diff(shades))) + bool(jobs)
 
 
-def job_of(library: Library, target: Target, range_id: str = "") -> Job:
-    history, approved = library.history_of(target.id), approved_trial(library, target)
-    open_ones = [*in_play(library, target), *library.production_of(target)]
-    holds = {
-        Stage.APPROVED: approved,
-        Stage.AWAITING_CUSTOMER: any(each.status is Status.SUBMITTED for each in open_ones),
-        Stage.AWAITING_READING: any(map(awaits_reading, open_ones)),
-        Stage.PROPOSED: proposal_stands(library, target),
-    }
-    stages = tuple(filter(holds.get, holds)) or (Stage.IN_THE_LAB if history else Stage.NEW,)
-    dates = [(it.status_at or it.recipe.saved_at).replace(tzinfo=None) for it in history]
-    substrate = library.settings.substrate if target.substrate is None else target.substrate
-    notes = (f"{it.comment} {it.bulk.name if it.bulk else ''}" for it in history)
-    words = " ".join((target.name, target.customer, target.number, substrate, *stages, *notes))
-    date = max(dates) if dates else made_at(target.id)
-    colour = target.reading.reflectance.tobytes() if target.reading else target.stated
-    shade = hash((target.name, colour))
-    return Job(target, range_id, substrate, stages, approved, date, words.casefold(), shade)
+def searched(
+    jobs: Sequence[Job], text: str = "", stage: Stage | None = None, substrate: str = ""
+) -> Sequence[Job]:
+    """Those that hold every word, in their names, comments or lot numbers.
 
-
-def awaits_reading(trial: Trial) -> bool:
-    return trial.reading is None and trial.status in (Status.OPEN, Status.SUBMITTED)
-
-
-def searched(jobs: Sequence[Job], text: str = "", stage: Stage | None = None) -> Sequence[Job]:
-    """Those that hold every word, in their names, comments or lot numbers."""
+    `substrate` is the one in use.
+    """
     for word in text.casefold().split():
-        jobs = [each for each in jobs if word in each.words]
+        if word in substrate.casefold():
+            jobs = [each for each in jobs if each.substrate is None or word in each.words]
+        else:
+            jobs = [each for each in jobs if word in each.words]
     return [each for each in jobs if stage in each.stages] if stage else jobs
+
+
+def substrate_of(library: Library, job: Job) -> str:
+    return library.settings.substrate if job.substrate is None else job.substrate
 
 
 def labs_of(targets: Sequence[Target], profile: Profile) -> Floats:
@@ -118,9 +68,14 @@ def labs_of(targets: Sequence[Target], profile: Profile) -> Floats:
     return labs
 
 
-def distances_from(wanted: Target, jobs: Sequence[Job], profile: Profile) -> list[float]:
-    labs = labs_of([wanted, *(each.target for each in jobs)], profile)
-    return list(delta_e(labs[0], labs[1:], profile.formula).tolist())
+def distances_from(wanted: Target, library: Library, profile: Profile) -> dict[str, float]:
+    """By the id of each target."""
+    distances: dict[str, float] = {}
+    for targets in in_passing(library.targets):
+        labs = labs_of([wanted, *targets], profile)
+        found = delta_e(labs[0], labs[1:], profile.formula).tolist()
+        distances.update(zip(ids_in(targets), found, strict=True))
+    return distances
 
 
 def job_for(library: Library, wanted: Target) -> Target | None:
@@ -128,7 +83,7 @@ def job_for(library: Library, wanted: Target) -> Target | None:
     on = library.substrate_of(wanted)
     alike = [
         each
-        for each in library.targets
+        for each in named(library, wanted.name)
         if wanted.name in (each.name, each.reading and each.reading.name)
         and _same_colour(each, wanted)
     ]
@@ -146,8 +101,7 @@ def set_details(library: Library, ids: Collection[str], details: dict[str, Any])
     """Their customer or number. A known customer is spelt as before."""
     if "customer" in details:
         known = [each.name for each in library.settings.customers]
-        known += dict.fromkeys(each.customer for each in library.targets)
+        known += sorted(keys_in(library.targets, BY_CUSTOMER))
         details = details | {"customer": spelt_as(known, details["customer"])}
-    wanted = set(ids)
-    changed = [replace(each, **details) for each in library.targets if each.id in wanted]
+    changed = [replace(each, **details) for each in with_ids(library.targets, ids)]
     return replace(library, targets=with_records(library.targets, changed))

@@ -11,14 +11,16 @@ from scipy.optimize import linear_sum_assignment
 from colourmatch_gui.colorimetry.difference import delta_e
 from colourmatch_gui.colorimetry.lab import to_lab
 from colourmatch_gui.formats.tables.colours import Colour
-from colourmatch_gui.library.lists import find
+from colourmatch_gui.library.jobs import is_batch
+from colourmatch_gui.library.lists import find, under
+from colourmatch_gui.library.lookups import BY_STATE, WAITING, named, trials_holding
 from colourmatch_gui.library.records import Library, Target, Trial
-from colourmatch_gui.library.teaching import trial_name
+from colourmatch_gui.library.teaching import targets_of, trial_name
 from colourmatch_gui.spectra.bands import on_bands
 from colourmatch_gui.spectra.reading import Reading
 from colourmatch_gui.workflows.libraries.workspace import Outdated
 from colourmatch_gui.workflows.quality.comparison import clashes
-from colourmatch_gui.workflows.shades.book import SAME_CURVE, awaits_reading, is_batch
+from colourmatch_gui.workflows.shades.book import SAME_CURVE
 from colourmatch_gui.workflows.shades.trials import save_trial
 
 # ΔE from a trial's prediction. Few first dips miss by more, so an unnamed reading is another shade.
@@ -37,15 +39,13 @@ class Filing(NamedTuple):
 
 def filings_for(library: Library, readings: Sequence[Reading]) -> list[Filing]:
     """At most one reading for each waiting trial or lot, in the order of the readings."""
-    targets = {each.id: each for each in library.targets}
-    waiting = [
-        (targets[it.target_id], it)
-        for it in library.trials
-        if awaits_reading(it) and it.recipe.predicted is not None
-    ]
+    trials = under(library.trials, BY_STATE, WAITING)
+    targets = targets_of(library, trials)
+    waiting = [(targets[it.target_id], it) for it in trials if it.recipe.predicted is not None]
     standards = [target.reading for target, _ in waiting if target.reading]
-    shades = (each.reading for each in library.targets if each.reading and not is_batch(each))
-    held = _held_by_trials(library) | set(map(_key, shades))
+    namesakes = named(library, *(each.name for each in readings))
+    shades = (each.reading for each in namesakes if each.reading and not is_batch(each))
+    held = _held_by_trials(library, readings) | set(map(_key, shades))
     new = [each for each in readings if _key(each) not in held] if waiting else []
     readings = _not_among(new, standards)
     if not readings:
@@ -75,7 +75,7 @@ def left_unfiled(
     library: Library, shades: Sequence[Reading | Colour], filed: Sequence[Filing]
 ) -> list[Reading | Colour]:
     """Less the readings that trials hold, and the copy of a standard that came with its dips."""
-    held = _held_by_trials(library)
+    held = _held_by_trials(library, [it for it in shades if isinstance(it, Reading)])
     readings = [it for it in shades if isinstance(it, Reading) and _key(it) not in held]
     standards = [each.target.reading for each in filed if each.target.reading]
     # A dip that was read in two ways is one dip.
@@ -96,8 +96,8 @@ def file_readings(library: Library, filings: Sequence[Filing]) -> Library:
     return library
 
 
-def _held_by_trials(library: Library) -> set[tuple[str, bytes]]:
-    return {_key(each.reading) for each in library.trials if each.reading}
+def _held_by_trials(library: Library, readings: Sequence[Reading]) -> set[tuple[str, bytes]]:
+    return {_key(each.reading) for each in trials_holding(library, readings) if each.reading}
 
 
 def _key(reading: Reading) -> tuple[str, bytes]:

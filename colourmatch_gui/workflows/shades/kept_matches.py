@@ -10,6 +10,7 @@ from colourmatch_gui.errors import UserError
 from colourmatch_gui.library import store
 from colourmatch_gui.library.bench import Bench
 from colourmatch_gui.library.encoding import decode, encode
+from colourmatch_gui.library.lists import with_ids
 from colourmatch_gui.library.records import Lab, Library, Target
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.training.cache import METHOD_VERSION
@@ -29,7 +30,7 @@ def keep_matches(workspace: Workspace, matches: bytes) -> None:
 
 
 def kept_matches(
-    workspace: Workspace, matcher: Matcher, library: Library, targets: Sequence[Target]
+    workspace: Workspace, matcher: Matcher, library: Library
 ) -> dict[Target, Recommendation]:
     """Those that matching again would give."""
     try:
@@ -37,12 +38,13 @@ def kept_matches(
         kept = decode(stored, dict[str, Recommendation])
     except (UserError, ValueError):
         return {}
+    targets = with_ids(library.targets, (key.partition(" ")[0] for key in kept))
     keys = zip(targets, _keys(matcher, library, targets), strict=True)
     return {target: kept[key] for target, key in keys if key in kept}
 
 
 def _keys(matcher: Matcher, library: Library, targets: Sequence[Target]) -> list[str]:
-    """A digest, for each, of all that its recipe rests on."""
+    """For each, its id and a digest of all that its recipe rests on."""
     known, samples = matcher.experience, matcher.samples
     settings = replace(
         matcher.library.settings, bench=Bench(), lab=Lab(), processes=None, leftovers=()
@@ -57,8 +59,9 @@ def _keys(matcher: Matcher, library: Library, targets: Sequence[Target]) -> list
     marks = known.proven, known.approved, limits, samples.conditions.film_weight
     basis = hashlib.sha256(encode((models, taught, marks, settings, matcher.library.colorants)))
     keys = []
+    library.histories_of([each.id for each in targets])
     for target in targets:
         digest = basis.copy()
         digest.update(encode((target, library.trials_of(target))))
-        keys.append(digest.hexdigest()[:32])
+        keys.append(f"{target.id} {digest.hexdigest()[:32]}")
     return keys

@@ -3,28 +3,23 @@
 from dataclasses import replace
 from datetime import datetime
 
+from colourmatch_gui.library.ids import new_id
+from colourmatch_gui.library.jobs import is_batch
 from colourmatch_gui.library.lists import with_records
-from colourmatch_gui.library.records import (
-    Library,
-    Sample,
-    SavedRecipe,
-    Status,
-    Target,
-    Trial,
-    new_id,
-)
-from colourmatch_gui.workflows.shades.book import is_batch
+from colourmatch_gui.library.lookups import named, trials_holding
+from colourmatch_gui.library.records import Library, Sample, SavedRecipe, Status, Target, Trial
 
 NO_STANDARD = "The standard was not given, so this dip stands in for it"
 
 
 def unfiled_dips(library: Library) -> dict[str, list[Sample]]:
     """By the name of their standard, oldest first. One whose trial was deleted stays out."""
-    trials = [*library.trials, *(trial for each in library.bin for trial in each.trials)]
+    dipped = [each for each in library.samples if each.amounts and each.readings[0].standard]
+    trials = trials_holding(library, (each.readings[0] for each in dipped))
+    trials += [trial for each in library.bin for trial in each.trials]
     filed = {each.reading.reflectance.tobytes() for each in trials if each.reading}
     dips: dict[str, list[Sample]] = {}
-    named = (each for each in library.samples if each.amounts and each.readings[0].standard)
-    for sample in sorted(named, key=lambda it: _made_at(it) or datetime.min):
+    for sample in sorted(dipped, key=lambda it: _made_at(it) or datetime.min):
         if sample.readings[0].reflectance.tobytes() not in filed:
             dips.setdefault(sample.readings[0].standard, []).append(sample)
     return dips
@@ -35,15 +30,16 @@ def fill_book(library: Library) -> Library:
 
     A shade that was approved on several substrates has a job on each.
     """
+    unfiled = unfiled_dips(library)
     standards = {
         name.casefold(): each
-        for each in library.targets
+        for each in named(library, *unfiled)
         if not is_batch(each)
         for name in (each.name, *([each.reading.name] if each.reading else []))
     }
     targets: list[Target] = []
     trials: list[Trial] = []
-    for name, dips in unfiled_dips(library).items():
+    for name, dips in unfiled.items():
         approved = [each for each in dips if each.readings[0].approved]
         stand_in = None if name.casefold() in standards else (approved or dips)[-1]
         if stand_in:
@@ -67,7 +63,9 @@ def fill_book(library: Library) -> Library:
         return library
     targets.sort(key=lambda it: it.id)
     return replace(
-        library, targets=with_records(library.targets, targets), trials=(*library.trials, *trials)
+        library,
+        targets=with_records(library.targets, targets),
+        trials=with_records(library.trials, trials),
     )
 
 

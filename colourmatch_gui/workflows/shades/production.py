@@ -7,9 +7,10 @@ import numpy as np
 
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.errors import UserError
+from colourmatch_gui.library import lookups
 from colourmatch_gui.library.approval import approved_trial
 from colourmatch_gui.library.bench import Bench
-from colourmatch_gui.library.lists import find
+from colourmatch_gui.library.lists import find, ids_under, with_ids
 from colourmatch_gui.library.records import Bulk, Library, Target, Trial
 from colourmatch_gui.matching.advice import unavailable_note
 from colourmatch_gui.matching.matcher import Matcher
@@ -27,6 +28,7 @@ REPEAT_ORDER = "Repeat order"
 _FLOOR = Bench(balance=0.1, pipette=10.0)
 _FACTORS = (0.5, 2.0)
 _LOTS_THAT_TEACH = 10  # the latest on a machine
+_RECENT_LOTS = 1000  # of any shade and machine
 
 
 def approved_or_refuse(library: Library, target: Target) -> Trial:
@@ -38,7 +40,11 @@ def approved_or_refuse(library: Library, target: Target) -> Trial:
 def approved_shade(library: Library, name: str, substrate: str | None = None) -> Target:
     """The one approved job with that name or colour number."""
     wanted = name.strip().casefold()
-    named = [it for it in library.targets if wanted in (it.name.casefold(), it.number.casefold())]
+    named = [
+        it
+        for it in lookups.named(library, wanted)
+        if wanted in (it.name.casefold(), it.number.casefold())
+    ]
     if substrate is not None:
         named = [it for it in named if library.substrate_of(it).casefold() == substrate.casefold()]
     approved = [each for each in named if approved_trial(library, each)]
@@ -52,8 +58,13 @@ def approved_shade(library: Library, name: str, substrate: str | None = None) ->
 
 def latest_lot(library: Library, target: Target) -> Trial | None:
     """This shade's, or else the range's."""
-    lots = library.production_of(target) or (it for it in library.trials if it.bulk)
-    return next((each for each in reversed(list(lots)) if each.bench), None)
+    lots = library.production_of(target) or _recent_lots(library)
+    return next((each for each in reversed(lots) if each.bench), None)
+
+
+def _recent_lots(library: Library) -> list[Trial]:
+    ids = ids_under(library.trials, lookups.BY_STATE, lookups.LOT)
+    return with_ids(library.trials, ids[-_RECENT_LOTS:])
 
 
 def floor_bench(matcher: Matcher, library: Library, target: Target) -> Bench:
@@ -111,12 +122,12 @@ def step_to_bulk(
 ) -> tuple[float, int] | None:
     """The factor that would have brought earlier lots to their approved depth, and from how many.
 
-    It is from this shade's lots on that machine, or else from any shade's on the same substrate.
+    It is from this shade's lots on that machine, or else from recent ones on the same substrate.
     """
     substrate = library.substrate_of(target)
     lots = [
         each
-        for each in library.trials
+        for each in dict.fromkeys([*library.production_of(target), *_recent_lots(library)])
         if each.bulk and each.reading and not each.added and each.substrate == substrate
         if each.bulk.machine.casefold() == machine.casefold()
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,8 @@ import numpy as np
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.approval import approved_trial
-from colourmatch_gui.library.records import Library, Target, Trial
+from colourmatch_gui.library.lists import in_passing, with_ids
+from colourmatch_gui.library.records import Library, Status, Target, Trial
 from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.matching.search import refine
@@ -35,9 +37,22 @@ class Replacement(NamedTuple):
     notes: list[str]
 
 
+def approved_by_colorant(library: Library) -> dict[str, list[str]]:
+    """By each colorant's id, the ids of the targets whose approved recipes hold it."""
+    standing: dict[str, tuple[int, list[str]]] = {}
+    for trial in chain.from_iterable(in_passing(library.trials)):
+        if trial.status is Status.APPROVED and not trial.bulk:
+            version = trial.version, list(trial.recipe.amounts)
+            standing[trial.target_id] = max(version, standing.get(trial.target_id, version))
+    users: dict[str, list[str]] = {}
+    for target_id, (_, colorant_ids) in standing.items():
+        for each in colorant_ids:
+            users.setdefault(each, []).append(target_id)
+    return users
+
+
 def shades_using(library: Library, colorant_id: str) -> list[Target]:
-    approved = ((each, approved_trial(library, each)) for each in library.targets)
-    return [target for target, trial in approved if trial and colorant_id in trial.recipe.amounts]
+    return with_ids(library.targets, approved_by_colorant(library).get(colorant_id, []))
 
 
 def replacements(

@@ -106,6 +106,7 @@ def for_another_process(
     matcher: Matcher, library: Library, targets: Sequence[Target]
 ) -> tuple[Matcher, Library, Sequence[Target]]:
     """Without the records that matching these targets never reads, which are slow to send."""
-    trials = tuple(trial for each in targets for trial in library.trials_of(each))
+    histories = library.histories_of([each.id for each in targets])
+    trials = tuple(trial for each in histories for trial in each if not trial.bulk)
     bare = replace(matcher.library, samples=(), targets=tuple(targets), trials=trials, bin=())
     return replace(matcher, library=bare), bare, targets

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.approval import approved_trial, in_play
-from colourmatch_gui.library.lists import find
+from colourmatch_gui.library.lists import find, with_ids
 from colourmatch_gui.library.records import Lab, Library, Status, Target, Trial
 from colourmatch_gui.workflows.quality.comparison import Comparison
 from colourmatch_gui.workflows.shades.trials import mark, verdict_on
@@ -44,6 +44,6 @@ def sent(library: Library, lab: Lab, trials: Sequence[Trial]) -> Library:
     """Keeps the letterhead, and marks as submitted those of the trials that are still open."""
     if lab != library.settings.lab:
         library = replace(library, settings=replace(library.settings, lab=lab))
-    wanted = {each.id for each in trials}
-    ids = [it.id for it in library.trials if it.id in wanted and it.status is Status.OPEN]
+    saved = with_ids(library.trials, (each.id for each in trials))
+    ids = [it.id for it in saved if it.status is Status.OPEN]
     return mark(library, ids, Status.SUBMITTED, datetime.now(), None)

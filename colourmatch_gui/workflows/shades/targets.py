@@ -9,8 +9,10 @@ from colourmatch_gui.colorimetry.profile import Profile, light_named
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.tables.colours import Colour
 from colourmatch_gui.library.approval import approved_trial
-from colourmatch_gui.library.lists import find, with_records, without_records
-from colourmatch_gui.library.records import Library, StatedColour, Target, new_id, spelt_as
+from colourmatch_gui.library.ids import new_id
+from colourmatch_gui.library.lists import find, ids_under, with_ids, with_records, without_records
+from colourmatch_gui.library.lookups import kin_of
+from colourmatch_gui.library.records import BY_TARGET, Library, StatedColour, Target, spelt_as
 from colourmatch_gui.spectra.reading import Reading
 from colourmatch_gui.spectra.standards import keys_as_standard, standard_among
 from colourmatch_gui.workflows.importing.files import Imported, average_repeats
@@ -37,9 +39,10 @@ def _stated(colour: Colour, profile: Profile) -> StatedColour:
 
 def add_targets(library: Library, incoming: Sequence[Target]) -> Library:
     """Adds those that the library does not hold yet, so a file dropped twice comes in once."""
-    known = set(map(_content, library.targets))
+    kin = kin_of(library, incoming)
+    known = set(map(_content, kin))
     standards = linked_standards(incoming)
-    latest = {key: each for each in library.targets for key in keys_as_standard(as_named(each))}
+    latest = {key: each for each in kin for key in keys_as_standard(as_named(each))}
     added: list[Target] = []
 
     def add(target: Target) -> None:
@@ -57,12 +60,12 @@ def add_targets(library: Library, incoming: Sequence[Target]) -> Library:
             if nearest is None or _content(nearest) != _content(standard):
                 add(standard)
         add(target)
-    return replace(library, targets=(*library.targets, *added))
+    return replace(library, targets=with_records(library.targets, added))
 
 
 def ids_of(library: Library, wanted: Sequence[Target]) -> list[str]:
     """The ids under which the library holds these readings and colours."""
-    ids = {_content(target): target.id for target in library.targets}
+    ids = {_content(target): target.id for target in kin_of(library, wanted)}
     return list(dict.fromkeys(ids[key] for key in map(_content, wanted) if key in ids))
 
 
@@ -70,7 +73,8 @@ def rename_target(library: Library, target_id: str, name: str) -> Library:
     """The reading keeps the instrument's name, by which its batches know it."""
     if not name.strip():
         raise UserError("A target needs a name")
-    links = linked_standards(library.targets)
+    kin = kin_of(library, with_ids(library.targets, [target_id]))
+    links = linked_standards(kin)
 
     def renamed(each: Target) -> Target:
         standard = links.get(each.id)
@@ -79,7 +83,7 @@ def rename_target(library: Library, target_id: str, name: str) -> Library:
             return replace(each, reading=each.reading._replace(standard=name.strip()))
         return replace(each, name=name.strip()) if each.id == target_id else each
 
-    return replace(library, targets=tuple(map(renamed, library.targets)))
+    return replace(library, targets=with_records(library.targets, map(renamed, kin)))
 
 
 def with_backing(library: Library, target_id: str | None, backing: str) -> Library:
@@ -97,7 +101,7 @@ def set_substrate(library: Library, target_ids: Collection[str], name: str) -> L
     """
     name = spelt_as(library.substrates, name)
     moving = [
-        it for it in library.targets if it.id in target_ids and library.substrate_of(it) != name
+        it for it in with_ids(library.targets, target_ids) if library.substrate_of(it) != name
     ]
     for target in moving:
         if approved_trial(library, target):
@@ -115,22 +119,24 @@ def add_jobs(library: Library, shades: Sequence[Target]) -> Library:
         for each in shades
         if job_for(library, each) is None
     ]
-    return replace(library, targets=(*library.targets, *new)) if new else library
+    return replace(library, targets=with_records(library.targets, new)) if new else library
 
 
 def delete_targets(library: Library, ids: Collection[str]) -> Library:
     """Their trials go with them, and their batches do not pass to a namesake."""
-    gone = set(ids)
-    kept = without_records(library.targets, gone)
-    before, after = linked_standards(library.targets), linked_standards(kept)
-    targets = (
+    kin = kin_of(library, with_ids(library.targets, ids))
+    kept = without_records(kin, ids)
+    before, after = linked_standards(kin), linked_standards(kept)
+    unlinked = (
         replace(each, reading=each.reading._replace(standard=""))
-        if each.reading and each.id in after and after[each.id] is not before[each.id]
-        else each
         for each in kept
+        if each.reading and each.id in after and after[each.id] is not before[each.id]
     )
-    trials = tuple(trial for trial in library.trials if trial.target_id not in gone)
-    return replace(library, targets=tuple(targets), trials=trials)
+    return replace(
+        library,
+        targets=with_records(without_records(library.targets, ids), unlinked),
+        trials=without_records(library.trials, ids_under(library.trials, BY_TARGET, *ids)),
+    )
 
 
 class Mean(NamedTuple):
@@ -145,7 +151,7 @@ def means_of(library: Library, targets: Sequence[Target], as_one_shade: bool = F
 
     With `as_one_shade`, names that all differ, such as "Navy 1" and "Navy 2", count as one.
     """
-    links = linked_standards(library.targets)
+    links = linked_standards(kin_of(library, targets))
     names = [each.name for each in targets if each.reading]
     one_name = None
     if as_one_shade and names and len(set(names)) == len(names):
@@ -174,7 +180,7 @@ def add_means(library: Library, means: Sequence[Mean]) -> Library:
 
 def readings_to_export(library: Library, targets: Sequence[Target]) -> list[Reading]:
     """The curves among the targets, under the names that they and their standards now have."""
-    links = linked_standards(library.targets)
+    links = linked_standards(kin_of(library, targets))
     return [
         each.reading._replace(
             name=each.name,

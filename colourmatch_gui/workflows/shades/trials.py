@@ -12,7 +12,7 @@ from colourmatch_gui.colorimetry.profile import Profile
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.amounts import recipe_in_words
 from colourmatch_gui.library.bench import Added, Bench
-from colourmatch_gui.library.lists import find, with_records, without_records
+from colourmatch_gui.library.lists import find, with_ids, with_records, without_records
 from colourmatch_gui.library.records import (
     Bulk,
     Library,
@@ -244,7 +244,7 @@ def mark(
     library: Library, ids: Sequence[str], status: Status, when: datetime, comment: str | None
 ) -> Library:
     """With no `comment`, each keeps its own. A lab trial that is approved is the next version."""
-    for trial in [each for each in library.trials if each.id in ids]:
+    for trial in with_ids(library.trials, ids):
         marked = replace(
             trial,
             status=status,
@@ -271,8 +271,8 @@ def set_comment(library: Library, trial_id: str, comment: str) -> Library:
 def delete_trials(library: Library, ids: Sequence[str]) -> Library:
     """Their numbers are not given out again."""
     targets = library.targets
-    for trial in library.trials:
-        target = find(targets, trial.target_id) if trial.id in ids else None
+    for trial in with_ids(library.trials, ids):
+        target = find(targets, trial.target_id)
         if target and not trial.bulk and trial.number > target.last_deleted_trial:
             targets = with_records(targets, [replace(target, last_deleted_trial=trial.number)])
     return replace(library, targets=targets, trials=without_records(library.trials, ids))
