@@ -1,6 +1,7 @@
 """All that a colour depends on besides its recipe."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,15 @@ class Conditions:
     lots: Indices | int = 0  # each colorant's lot, along the last axis; 0 is the first
     age: Indices | int = 0  # in quarters of a year before the library's latest sample
 
+    @cached_property
+    def _are_all_alike(self) -> bool:
+        single = (self.over_black, self.substrate, self.film_weight, self.age)
+        return np.ndim(self.lots) <= 1 and not any(map(np.ndim, single))
+
     def take(self, rows: Indices | Flags | int) -> "Conditions":
+        if self._are_all_alike:
+            return self
+
         def of_rows(value: object, dimensions: int = 0) -> NDArray[np.generic]:
             array = np.asarray(value)
             return array[rows] if array.ndim > dimensions else array

@@ -11,7 +11,7 @@ each constant means and how far it may stray from the textbook, where p = s = 0 
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -59,6 +59,15 @@ class Layer(NamedTuple):
     ceiling: Floats
 
 
+class _Setting(NamedTuple):
+    """All that depends on the conditions and not on the recipe."""
+
+    gain: Floats  # of each colour's log effective amount
+    lots: dict[int, Floats]  # for each lot in use, 1 for the colours that are of it
+    ceiling: Floats
+    surroundings: tuple[Floats, Floats | None, Floats, Floats, Floats]  # `Layer.tint` and on
+
+
 @dataclass(frozen=True, eq=False)
 class KubelkaMunk:
     optics: Optics
@@ -73,54 +82,37 @@ class KubelkaMunk:
         return self.reflectance(self.layer(self.build_up(amounts, conditions), conditions))
 
     def build_up(self, amounts: Floats, conditions: Conditions) -> BuildUp:
-        constants, substrate = self.constants, self.substrate_row(conditions)
         shares = amounts / self.largest
-        colours = shares * self.is_colour
+        colours = shares * self._colours
         loads = colours * self._saturation
-        crowding = 1 + _product(loads, self.rivalry.T) * self.is_colour
-        gain = (
-            self.power * np.log((shares + TRACE) / MIDDLING)
-            + constants["uptake"][substrate]
-            + self._by_colorant("affinity")[substrate]
-            + self._drift[conditions.age]
-        )
-        effective = shares * np.exp(gain * self.is_colour) / crowding
-        total = colours.sum(axis=-1, keepdims=True)
+        crowding = 1 + _product(loads, self._crowded_by)
+        gain = self._colour_power * np.log(shares + TRACE) + _setting(self, conditions).gain
+        effective = shares * np.exp(gain) / crowding
+        total = colours @ self._colours[:, None]
         depth = total / (total + MIDDLING) - 0.5
         return BuildUp(shares, loads, crowding, effective, depth, colours / (total + _HALF_GLOW))
 
     def layer(self, build_up: BuildUp, conditions: Conditions) -> Layer:
-        constants, substrate = self.constants, self.substrate_row(conditions)
-        colours, lots = build_up.effective * self.is_colour, self.lot_rows(conditions)
+        setting, effective = _setting(self, conditions), build_up.effective
         colour_absorption = np.zeros(1)
-        for lot in np.unique(lots).tolist():
-            of_lot, usual = colours * (lots == lot), self.absorption_by_lot[lot]
-            deepening = build_up.depth * _product(of_lot, usual * self.hue_change)
-            colour_absorption = colour_absorption + _product(of_lot, usual) + deepening
+        for lot, of_lot in setting.lots.items():
+            colours, usual = effective * of_lot, self.absorption_by_lot[lot]
+            deepening = build_up.depth * _product(colours, self._deepening_by_lot[lot])
+            colour_absorption = colour_absorption + _product(colours, usual) + deepening
         other_absorption, scattering = self.absorption[0], self.scattering[0]
-        if not self.is_colour.all():
-            others = build_up.effective - colours
+        if self._has_others:
+            others = effective * (1 - self._colours)
             other_absorption = other_absorption + _product(others, self.absorption[1:])
         if self.optics is not Optics.DYE:
-            scattering = scattering + _product(build_up.effective, self.scattering[1:])
-        ceiling = 1 + constants["emission"][0] + constants["whiteness"][substrate]
-        if constants["emission"][1:].any():
-            ceiling = ceiling + _product(build_up.glow, constants["emission"][1:])
-        ground, weight = None, np.ones(1)
+            scattering = scattering + _product(effective, self.scattering[1:])
+        ceiling = setting.ceiling
+        if self._glows:
+            ceiling = ceiling + _product(build_up.glow, self.constants["emission"][1:])
+        amounts = colour_absorption, other_absorption, scattering
         if self.optics is Optics.FILM:
-            ground = self.grounds[np.asarray(conditions.over_black, dtype=int)]
             weight = np.asarray(conditions.film_weight)[..., None]
-        return Layer(
-            weight * colour_absorption,
-            weight * other_absorption,
-            weight * scattering,
-            constants["tint"][substrate],
-            ground,
-            constants["contrast"][substrate],
-            np.minimum(np.exp(constants["external"][0] + constants["gloss"][substrate]), 0.3),
-            0.8 / (1 + np.exp(-constants["internal"][0])),
-            np.maximum(ceiling, 0.5),
-        )
+            amounts = weight * colour_absorption, weight * other_absorption, weight * scattering
+        return Layer(*amounts, *setting.surroundings, np.maximum(ceiling, 0.5))
 
     def reflectance(self, layer: Layer) -> Floats:
         surface = Surface(layer.external, layer.internal, layer.ceiling)
@@ -193,6 +185,30 @@ class KubelkaMunk:
         return np.asarray(rivalry)
 
     @cached_property
+    def _colours(self) -> Floats:
+        return self.is_colour.astype(float)
+
+    @cached_property
+    def _has_others(self) -> bool:
+        return not self.is_colour.all()
+
+    @cached_property
+    def _glows(self) -> bool:
+        return bool(self.constants["emission"][1:].any())
+
+    @cached_property
+    def _colour_power(self) -> Floats:
+        return self.power * self._colours
+
+    @cached_property
+    def _crowded_by(self) -> Floats:
+        return np.ascontiguousarray(self.rivalry.T * self._colours)
+
+    @cached_property
+    def _deepening_by_lot(self) -> Floats:
+        return self.absorption_by_lot * self.hue_change
+
+    @cached_property
     def _saturation(self) -> Floats:
         constants = self.constants
         return np.asarray(np.exp(constants["common saturation"][0] + constants["saturation"][:, 0]))
@@ -209,6 +225,30 @@ class KubelkaMunk:
 
     def _by_colorant(self, name: str) -> Floats:
         return self.constants[name].reshape(-1, len(self.largest))
+
+
+@lru_cache(maxsize=4)  # a solver predicts hundreds of times under the same conditions
+def _setting(km: KubelkaMunk, conditions: Conditions) -> _Setting:
+    constants, substrate, lots = km.constants, km.substrate_row(conditions), km.lot_rows(conditions)
+    gain = (
+        constants["uptake"][substrate]
+        + km._by_colorant("affinity")[substrate]
+        + km._drift[conditions.age]
+        - km.power * np.log(MIDDLING)
+    )
+    is_film = km.optics is Optics.FILM
+    return _Setting(
+        gain * km._colours,
+        {lot: km._colours * (lots == lot) for lot in np.unique(lots).tolist()},
+        1 + constants["emission"][0] + constants["whiteness"][substrate],
+        (
+            constants["tint"][substrate],
+            km.grounds[np.asarray(conditions.over_black, dtype=int)] if is_film else None,
+            constants["contrast"][substrate],
+            np.minimum(np.exp(constants["external"][0] + constants["gloss"][substrate]), 0.3),
+            0.8 / (1 + np.exp(-constants["internal"][0])),
+        ),
+    )
 
 
 def _product(rows: Floats, matrix: Floats) -> Floats:
