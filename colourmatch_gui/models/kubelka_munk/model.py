@@ -108,11 +108,14 @@ class KubelkaMunk:
         ceiling = setting.ceiling
         if self._glows:
             ceiling = ceiling + _product(build_up.glow, self.constants["emission"][1:])
-        amounts = colour_absorption, other_absorption, scattering
         if self.optics is Optics.FILM:
             weight = np.asarray(conditions.film_weight)[..., None]
-            amounts = weight * colour_absorption, weight * other_absorption, weight * scattering
-        return Layer(*amounts, *setting.surroundings, np.maximum(ceiling, 0.5))
+            colour_absorption, scattering = weight * colour_absorption, weight * scattering
+            other_absorption = weight * other_absorption
+        ceiling = np.maximum(ceiling, 0.5)
+        return Layer(
+            colour_absorption, other_absorption, scattering, *setting.surroundings, ceiling
+        )
 
     def reflectance(self, layer: Layer) -> Floats:
         surface = Surface(layer.external, layer.internal, layer.ceiling)
