@@ -12,7 +12,7 @@ from colourmatch_gui.library.amounts import recipe_in_words
 from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.limits import limits_of
 from colourmatch_gui.matching.matcher import Match, Matcher
-from colourmatch_gui.matching.search import tidy
+from colourmatch_gui.matching.rounding import tidy
 from colourmatch_gui.matching.standard import Standard
 from colourmatch_gui.models.forward import ModelKind
 from colourmatch_gui.spectra.views import k_over_s

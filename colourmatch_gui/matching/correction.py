@@ -1,4 +1,13 @@
-"""From a measured trial to the next recipe."""
+"""From a measured trial to the next recipe.
+
+The colorants' strengths s are fitted to all the trials, by `fit_strengths`. With f the model on the
+perceptual scale, and the last trial's amounts x₀ and curve y₀, amounts x are then predicted as
+
+    f(s · x) + y₀ − f(s · x₀)
+
+So the strengths give the right slopes, and the prediction passes through what was measured. The
+constants were set by judgement.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property

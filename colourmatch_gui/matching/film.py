@@ -9,7 +9,7 @@ from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.matching.standard import Standard
 
 _WEIGHTS = np.arange(25.0, 401)  # in percent of the usual
-_ROUNDS = 4
+_ROUNDS = 4  # by judgement; with the amounts fixed, one is enough
 
 
 def best_film(matcher: Matcher, standard: Standard, amounts: Floats) -> float:

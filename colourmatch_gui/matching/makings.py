@@ -5,6 +5,7 @@ cloth, a lot, a dye, a pair of dyes. A held-out sample's surprise is the ΔE by 
 over the ΔE that the posterior expected. A recipe's errors are drawn from its own covariance, and
 then stretched until they are as surprising as those of the mixtures most like it. So the posterior
 says how one recipe compares with another, and the samples say how large errors really are.
+Both constants were set by judgement; the accuracy benchmarks check that the chances come true.
 """
 
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from colourmatch_gui.models.kubelka_munk.fitting import Posterior
 from colourmatch_gui.models.kubelka_munk.scatter import likely_errors
 from colourmatch_gui.spectra.views import from_perceptual, perceptual
 
-_DRAWS = 80  # each in both signs, since a model is as likely to err one way as the other
+_DRAWS = 80  # each in both signs, which gives a chance to within about five points
 _WORTH = 4  # the posterior's word on the size of errors counts as that of so many samples
 
 

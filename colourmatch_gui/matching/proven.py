@@ -1,4 +1,7 @@
-"""A new shade near one that has been made on shade starts from that recipe."""
+"""A new shade near one that has been made on shade starts from that recipe.
+
+The recipe is corrected as a trial would be. Both constants were set by judgement.
+"""
 
 import numpy as np
 

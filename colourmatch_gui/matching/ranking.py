@@ -1,4 +1,9 @@
-"""Puts recipes in the order that a colourist would."""
+"""Puts recipes in the order that a colourist would.
+
+A recipe's penalty is a weighted sum of what counts against it, less its chance of passing. No
+published scale exists to take the weights from: all were set by judgement, and are checked by the
+accuracy benchmarks, which print the first recipe in a simulator.
+"""
 
 from math import inf
 

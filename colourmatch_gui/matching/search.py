@@ -1,10 +1,19 @@
-"""Finds the most promising recipes for a target."""
+"""Finds the most promising recipes for a target, in three ever closer stages.
+
+1. `screening` scores every combination of each size, on KM's slopes near the target.
+2. The best of those, and a mill's own sets for such shades, are solved roughly on KM.
+3. The finalists are solved on the library's best model, on shade and again balanced.
+
+The counts below were set by judgement. Half as many sets in the second stage gave the same first
+recipes on a real dyehouse's standards, but worse ones after them.
+"""
 
 from dataclasses import replace
 
 import numpy as np
 
 from colourmatch_gui.arrays import Flags, Floats, Indices, labels
+from colourmatch_gui.matching.rounding import tidy
 from colourmatch_gui.matching.standard import Standard
 from colourmatch_gui.matching.terms import UsualWhite
 from colourmatch_gui.matching.thrift import cheapened
@@ -13,13 +22,16 @@ from colourmatch_gui.models.screening import Screen, fit_all_colorants
 from colourmatch_gui.models.solver import ROUGHLY, Precision, Solver
 
 # How much the other lights count: to be on shade under the main light, or to pass under all.
+# Sorting takes a weight between the two.
 ON_SHADE, BALANCED, _SCREENING = 0.08, 0.8, 0.3
 _SOLVED_BY_KM = 120  # of each size
-# A balance, a pipette or a dilution is good to about one part in a few hundred.
-_DIGITS = 3
+# So many sets are refined, and so many more of each size.
+_FINALISTS, _OF_EACH_SIZE = 12, 2
+# In tolerances: what one more colour must gain for its set to count as another recipe.
+_WORTH_A_COLOUR = 0.15
 # So many habitual sets are refined, of those that KM brings within so many tolerances.
 _HABITUAL, _HOPEFUL = 12, 2
-# For the cheapest: so many sets of each size are priced, and so many of all are refined.
+# For the cheapest: how many sets of each size are priced, how many cheapened, how many settled.
 _PRICED, _CHEAP, _LEADERS = 2000, 30, 12
 _TO_SORT, _TO_REFINE = ROUGHLY._replace(steps=4), Precision(5e-3, 1e-4, 6)
 _TO_PASS = Precision(0.05, 0.02, 10)  # a recipe near the edge of a tolerance costs about 1
@@ -33,7 +45,7 @@ def search(
     habitual: Floats,
     prices: Floats | None = None,
 ) -> Floats:
-    """The most promising amounts: screened linearly, solved by KM, refined by the model.
+    """The most promising amounts, a row for each recipe.
 
     The screening starts from the `likest` sample's recipe. The colours of the `habitual` recipes
     are tried, whatever it makes of them.
@@ -54,31 +66,35 @@ def search(
     solved = rough.solve(misfit, chosen, start, _TO_SORT)
 
     used, missed = (solved.amounts > 0) & space.is_colour, standard.delta_e(solved.curves)
-    finalists = [
-        _finalists(used, np.sqrt(solved.cost)),
-        # The other lights must not hide a recipe that would bring the target within reach.
-        np.argsort(missed[:, 0])[:3],
-        np.flatnonzero(missed[: len(habitual), 0] < _HOPEFUL * standard.tolerances[0])[:_HABITUAL],
-    ]
-    kept = np.unique(np.concatenate(finalists))
+    hopeful = missed[: len(habitual), 0] < _HOPEFUL * standard.tolerances[0]
+    kept = np.union1d(_finalists(used, np.sqrt(solved.cost)), np.flatnonzero(hopeful)[:_HABITUAL])
     found = refine(standard, solver, chosen[kept], solved.amounts[kept])
     if prices is None:
         return found
     costs = solved.amounts @ prices
     worst = (missed / standard.tolerances)[:, : len(standard.lights)].max(axis=1)
     cheap = [np.flatnonzero(worst < limit) for limit in (1, _HOPEFUL)]
-    kept = np.unique(np.concatenate([it[np.argsort(costs[it])[:_CHEAP]] for it in cheap]))
+    kept = np.union1d(*(it[np.argsort(costs[it])[:_CHEAP]] for it in cheap))
     if not len(kept):
         return found
+    return np.vstack(
+        [found, _cheapest(standard, solver, prices, chosen[kept], solved.amounts[kept])]
+    )
+
+
+def _cheapest(
+    standard: Standard, solver: Solver, prices: Floats, chosen: Flags, start: Floats
+) -> Floats:
+    space = solver.space
     # Less white with less of each colour is always cheaper, and hides less.
     white, least = UsualWhite.of(space), space.least.copy()
     least[white.whites] = np.maximum(least[white.whites], white.usual / 2)
     thrifty = replace(solver, space=replace(space, least=least))
-    sets, start = _with_and_without_white(space, chosen[kept], solved.amounts[kept])
+    sets, start = _with_and_without_white(space, chosen, start)
     spare, losses = cheapened(standard, thrifty, prices, sets, start, rounds=2)
     leaders = np.argsort(losses)[:_LEADERS]
     spare[leaders] = cheapened(standard, thrifty, prices, sets[leaders], spare[leaders], 3)[0]
-    return np.vstack([found, tidy(spare, space)])
+    return tidy(spare, space)
 
 
 def _screened(
@@ -95,16 +111,16 @@ def _screened(
 
 
 def _finalists(used: Flags, misfit: Floats) -> Indices:
-    """The very best, the best of each size, and those that are not a simpler one plus a trace."""
+    """The best of each size, and the best of those that are not a simpler one plus a trace."""
     order = np.argsort(misfit)
     # A combination that left a colour out is the same as a smaller one.
     order = order[np.sort(np.unique(labels(used[order]), return_index=True)[1])]
     used, misfit = used[order], misfit[order]
     size = used.sum(axis=1)
     holds = (used.astype(np.float32) @ used.T == size) & (size[:, None] > size)
-    distinct = ~(holds & (misfit < misfit[:, None] + 0.15)).any(axis=1)
-    by_size = [order[size == each][:2] for each in np.unique(size)]
-    return np.unique(np.concatenate([order[:8], order[distinct][:12], *by_size]))
+    distinct = ~(holds & (misfit < misfit[:, None] + _WORTH_A_COLOUR)).any(axis=1)
+    by_size = [order[size == each][:_OF_EACH_SIZE] for each in np.unique(size)]
+    return np.unique(np.concatenate([order[distinct][:_FINALISTS], *by_size]))
 
 
 def refine(standard: Standard, solver: Solver, chosen: Flags, start: Floats) -> Floats:
@@ -134,28 +150,3 @@ def _with_and_without_white(
         return chosen, start
     without = chosen & ~np.isin(np.arange(len(space.roles)), space.optional)
     return np.vstack([without, chosen]), np.vstack([start, start])
-
-
-def tidy(amounts: Floats, space: RecipeSpace) -> Floats:
-    """Rounded to what can be weighed, so that what is predicted is what is read."""
-    amounts = np.where((amounts > 1e-5 * space.most) | (space.floor > 0), amounts, 0)
-    scale = 10.0 ** (_DIGITS - 1 - np.floor(np.log10(np.where(amounts > 0, amounts, 1))))
-
-    def rounded(steps: Floats) -> Floats:
-        figures = np.where(amounts > 0, np.clip(steps / scale, space.floor, space.most), 0)
-        if not space.total:
-            return figures
-        # The filler takes up the difference. At the end of its range, the largest free amount does.
-        free = (amounts > space.floor) & (amounts < space.most)
-        takers = np.argmax(amounts + space.total * free, axis=1)
-        if (filler := space.filler) is not None:
-            at_end = np.isclose(amounts[:, filler, None], space.fill or [0]).any(axis=1)
-            figures[:, filler], free[:, filler] = amounts[:, filler], False
-            takers = np.where(at_end, np.argmax(amounts + space.total * free, axis=1), filler)
-        figures[np.arange(len(figures)), takers] += (amounts - figures).sum(axis=1)
-        return np.maximum(figures, 0)
-
-    nearest, down = rounded(np.round(amounts * scale)), rounded(np.floor(amounts * scale + 1e-6))
-    # Rounding down keeps within a cap.
-    kept = np.where(space.admits(nearest)[:, None], nearest, down)
-    return np.round(space.complete(kept), 12)

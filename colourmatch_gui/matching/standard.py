@@ -1,4 +1,10 @@
-"""What a recipe is aimed at: the target's colour under each light, and its curve if it has one."""
+"""What a recipe is aimed at: the target's colour under each light, and its curve if it has one.
+
+Near the target, ΔE under a light is close to |M (Lab − the target's Lab)| for one matrix M, the
+tolerance ellipsoid of the profile's formula. The solver's residuals are those three numbers for
+each light, over its tolerance, so the sum of their squares is that of ΔE in tolerances. The
+constants below were set by judgement.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,10 +20,11 @@ from colourmatch_gui.models.solver import Misfit
 from colourmatch_gui.spectra.bands import on_bands
 from colourmatch_gui.spectra.views import perceptual
 
-# Only enough to choose between recipes that are otherwise alike.
+# On every third band of the curve. It is only enough to settle amounts that the lights leave open.
 _CURVE_WEIGHT = 0.5
 # In tolerances: about how much may be given up for another wish, and where steepness ends.
 _ROOM, _FAR = 0.8, 2.0
+_SLIGHT = 0.3  # how much a difference counts while it is well within that room
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +114,7 @@ class Standard:
         if limited.size:
             known = np.concatenate([known, limited[..., None, :]], axis=-2)
         sizes = np.minimum(np.linalg.norm(known, axis=-1, keepdims=True), _FAR) / _ROOM
-        return np.asarray((known * (0.3 + sizes**3)).reshape(*rows, -1))
+        return np.asarray((known * (_SLIGHT + sizes**3)).reshape(*rows, -1))
 
     def walls(self, curves: Floats, problems: Indices) -> Floats:
         """Three residuals for each light and each limit, whose size is 1 where a recipe fails."""

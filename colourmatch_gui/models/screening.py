@@ -6,7 +6,7 @@ and b = Jᵀ(J x₀ − r), amounts x have the misfit xᵀA x − 2 bᵀx, plus 
 S that is least where A_SS x = b_S. Those amounts, brought within bounds, start the solver.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 from math import comb
@@ -26,13 +26,6 @@ def fit_all_colorants(solver: Solver, misfit: Misfit, near: Floats) -> Floats:
     space = solver.space
     start = np.where(space.is_colour, near, space.usual)
     chosen = np.repeat(space.choose(space.colours[None]), len(near), axis=0)
-    if len(space.extras):
-        # Depth comes from colour first: taking out white gives it as well, but no cover.
-        usual = np.clip(space.usual, space.least, space.most)
-        least, most = space.least.copy(), space.most.copy()
-        least[space.extras] = most[space.extras] = usual[space.extras]
-        held = replace(solver, space=replace(space, least=least, most=most), terms=())
-        start = held.solve(misfit, chosen, start, ROUGHLY).amounts
     return solver.solve(misfit, chosen, start, ROUGHLY).amounts
 
 

@@ -4,6 +4,14 @@ Sets of one to four colours are shortlisted, and each is fitted to the curve. It
 against the errors that the model makes on similar samples. A multinomial logit weighs the clues in
 `CLUES`, with one more choice for "other dyes", and `calibrate` fits its weights so that the
 probabilities come true.
+
+    P(set) ∝ exp(weights · clues)
+    log likelihood = −(ν + bands) / 2 · log(1 + χ² / ν)      χ² is the best fit's whitened misfit
+    Occam's factor = −½ log det(I + JᵀJ / looseness)         J is its slopes by each amount's range
+
+The second is Student's t, and the third is Laplace's approximation to the share of amounts that
+fit. The shortlist's sizes, ν, the starting weights, and the small numbers that keep each log finite
+were set by judgement.
 """
 
 from dataclasses import dataclass, replace

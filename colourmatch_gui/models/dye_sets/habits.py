@@ -3,7 +3,8 @@
 Colourists keep to families of dyes for reasons that no curve shows, such as fastness and level
 dyeing. So a library's history is the best guide to what may be mixed. Each past use of a set of
 dyes counts toward a curve by exp(−distance / bandwidth) · ½^(age / half-life), where the distance
-is between the log K/S of the two and between its slopes.
+is between the log K/S of the two and between its slopes. Constants were set by judgement, except
+where a comment says otherwise.
 """
 
 from dataclasses import dataclass
