@@ -1,5 +1,6 @@
 """The CP-ANN's neurons, each with the samples that fall on it."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ from colourmatch_gui.colorimetry.lab import to_lab
 from colourmatch_gui.colorimetry.profile import Profile
 from colourmatch_gui.colorimetry.screen import Swatch, swatches_of_lab
 from colourmatch_gui.library.amounts import recipe_in_words
+from colourmatch_gui.library.records import Sample
+from colourmatch_gui.library.teaching import teaching_samples
 from colourmatch_gui.models.recipe_space import RecipeSpace
 from colourmatch_gui.reports.figures import localised_recipe
 from colourmatch_gui.ui.widgets.text import number
@@ -59,6 +62,10 @@ class Neurons:
         words = (f"{self._library.colorants[at].name} ({number(votes[at])})" for at in named)
         return ", ".join(words) or "no colorant"
 
+    @cached_property
+    def _taught(self) -> tuple[Sample, ...]:
+        return teaching_samples(self._library)
+
     def prints(self, neuron: int) -> list[Print]:
         """Those that fall on a neuron or, if none does, those that come nearest."""
         rows: Indices = np.flatnonzero(self._winners == neuron)
@@ -67,7 +74,7 @@ class Neurons:
         return [
             Print(
                 row,
-                library.samples[samples.sample[row]].name,
+                self._taught[samples.sample[row]].name,
                 localised_recipe(recipe_in_words(library, samples.amounts[row])),
                 swatch,
             )
