@@ -1,4 +1,4 @@
-"""The commands of the shade book: `shades`, `replace`, `repeat` and `ranges`."""
+"""The commands of the shade book: `shades`, `replace`, `repeat`, `report` and `ranges`."""
 
 from argparse import Namespace
 from functools import partial
@@ -19,10 +19,16 @@ from colourmatch_gui.library import store
 from colourmatch_gui.library.amounts import named_amounts, recipe_in_words
 from colourmatch_gui.library.approval import approved_among
 from colourmatch_gui.library.jobs import Job
-from colourmatch_gui.library.records import Bulk, Library, Trial
+from colourmatch_gui.library.records import Bulk, Lab, Library, Trial
+from colourmatch_gui.library.teaching import trial_name
 from colourmatch_gui.words import percent
 from colourmatch_gui.workflows.libraries.listing import Jobs
-from colourmatch_gui.workflows.libraries.ranges import bring_in_ranges, open_range
+from colourmatch_gui.workflows.libraries.ranges import (
+    bring_in_ranges,
+    held_in_words,
+    open_range,
+    remove_range,
+)
 from colourmatch_gui.workflows.libraries.workspace import Workspace
 from colourmatch_gui.workflows.shades.book import searched, shades_in, substrate_of
 
@@ -53,9 +59,20 @@ def add_commands(commands: options.Commands) -> None:
     add_bath(repeater)
     options.add_output(repeater, "the sheet", (".pdf",))
 
+    reporter = options.command(commands, "report", report)
+    reporter.add_argument("shades", nargs="+", metavar="SHADE", help="its name or colour number")
+    options.add_own_library(reporter)
+    reporter.add_argument("--substrate", metavar="NAME", help="if it has jobs on several")
+    reporter.add_argument("--order", default="", metavar="TEXT", help="the customer's reference")
+    reporter.add_argument("--lab", metavar="NAME", help="default: the name last used")
+    reporter.add_argument("--draft", action="store_true", help="mark nothing as submitted")
+    reporter.add_argument("--out", type=Path, required=True, metavar="FILE", help="as .pdf")
+    reporter.set_defaults(suffixes=(".pdf",))
+
     ranger = options.command(commands, "ranges", ranges)
     ranger.add_argument("--library", type=Path, required=True, metavar="FILE")
     ranger.add_argument("--add", type=Path, metavar="LIBRARY", help="bring it in, with its shades")
+    ranger.add_argument("--remove", metavar="NAME", help="move it to a file among the backups")
 
 
 def shades(given: Namespace) -> None:
@@ -193,8 +210,28 @@ def repeat(given: Namespace) -> None:
     print_doses(sheet.weighing, (*sheet.weighing.cautions, *sheet.weighing.notes))
 
 
+def report(given: Namespace) -> None:
+    """Write the customer's report on each shade's latest measured trial, and mark it submitted."""
+    from colourmatch_gui.reports.customer_report import customer_report
+    from colourmatch_gui.workflows.shades import submission
+
+    workspace = open_range(given.library, given.range)
+    library, lab = workspace.library, workspace.library.settings.lab
+    trials = [submission.trial_to_report(library, it, given.substrate) for it in given.shades]
+    lab = lab if given.lab is None else Lab(given.lab.strip(), lab.logo)
+    submitted = submission.to_submit(library, list(dict.fromkeys(trials)))
+    customer_report(library, lab, given.order, submitted).save(given.out)
+    if not given.draft:
+        workspace.edit("", partial(submission.sent, lab=lab, trials=trials))
+    say(*(f"{trial_name(it.target, it.trial)}: {it.comparison.verdict}" for it in submitted))
+
+
 def ranges(given: Namespace) -> None:
-    """List a library's dye ranges, or bring in another library as one."""
+    """List a library's dye ranges, bring in another library as one, or remove one."""
+    if given.remove:
+        leaving = open_range(given.library, given.remove)
+        held, kept = held_in_words(leaving), remove_range(given.library, leaving.range_id)
+        say(f"Removed {leaving.library.settings.name}, with its {held}. It is now {kept}")
     if given.add:
         bring_in_ranges(Workspace(given.library), given.add)
     say(*store.ranges_in(given.library).values())

@@ -11,8 +11,11 @@ from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.records import Library
 from colourmatch_gui.words import plural
 from colourmatch_gui.workflows.libraries.ranges import open_range
+from colourmatch_gui.workflows.libraries.workspace import Workspace
 
 if TYPE_CHECKING:
+    from colourmatch_gui.formats.recipe_table import RecipeTable
+    from colourmatch_gui.matching.matcher import Matcher
     from colourmatch_gui.workflows.importing.draft import Draft
 
 
@@ -102,13 +105,9 @@ def colorants(given: Namespace) -> None:
     say(f"Set the properties of {count:,} {plural(count, 'colorant')}")
 
 
-def lot(given: Namespace) -> None:
-    """Learn a new dye lot's strength and hue from a print of it alone, and put it in use."""
-    from colourmatch_gui.workflows.libraries.lots_and_substrates import (
-        assess_lot,
-        prints_for,
-        use_lot,
-    )
+def _checked_prints(given: Namespace) -> tuple[Workspace, "Matcher", "RecipeTable"]:
+    """The library, its models, and the prints that were given, in its terms."""
+    from colourmatch_gui.workflows.libraries.lots_and_substrates import prints_for
     from colourmatch_gui.workflows.libraries.trained_library import models_for
 
     workspace = open_range(given.library, given.range)
@@ -116,30 +115,27 @@ def lot(given: Namespace) -> None:
     draft = _draft(given, matcher.library)
     reading.tell(draft.remarks)
     with about(given.files[0]):
-        found = assess_lot(matcher, prints_for(matcher.library, draft))
+        return workspace, matcher, prints_for(matcher.library, draft)
+
+
+def lot(given: Namespace) -> None:
+    """Learn a new dye lot's strength and hue from a print of it alone, and put it in use."""
+    from colourmatch_gui.workflows.libraries.lots_and_substrates import assess_lot, use_lot
+
+    workspace, matcher, prints = _checked_prints(given)
+    with about(given.files[0]):
+        found = assess_lot(matcher, prints)
     workspace.edit("", partial(use_lot, lot=found))
-    say(
-        f"{found.colorant.name}: strength {found.strength:.1%}. The print's ΔE goes from "
-        f"{found.error_before:.2f} to {found.error_after:.2f}",
-        *filter(None, [found.hue_in_words]),
-    )
+    say(found.in_words)
 
 
 def substrate(given: Namespace) -> None:
     """Add a substrate from its blank and a few check prints, and put it in use."""
-    from colourmatch_gui.workflows.libraries.lots_and_substrates import (
-        add_substrate,
-        prints_for,
-        samples_of,
-    )
-    from colourmatch_gui.workflows.libraries.trained_library import models_for
+    from colourmatch_gui.workflows.libraries.lots_and_substrates import add_substrate, samples_of
 
-    workspace = open_range(given.library, given.range)
-    matcher = models_for(workspace, progress).matcher()
-    draft = _draft(given, matcher.library)
-    reading.tell(draft.remarks)
+    workspace, matcher, prints = _checked_prints(given)
     with about(given.files[0]):
-        samples = samples_of(matcher, prints_for(matcher.library, draft))
+        samples = samples_of(matcher, prints)
     workspace.edit("", partial(add_substrate, name=given.name, samples=samples))
     dyed = sum(bool(each.amounts) for each in samples)
     blank = "its blank and " * (dyed < len(samples))

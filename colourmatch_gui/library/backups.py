@@ -1,5 +1,7 @@
 """Copies of a library file: the daily ones that are made unasked, and going back to one."""
 
+import itertools
+import re
 import sqlite3
 from contextlib import closing, suppress
 from datetime import date, datetime
@@ -9,6 +11,13 @@ from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.atomic import replacing
 from colourmatch_gui.library import store
 from colourmatch_gui.library.database import is_library, opened
+
+
+def free_path(folder: Path, name: str, suffix: str = store.SUFFIX) -> Path:
+    """A path for that name that every system allows, and that nothing has yet."""
+    stem = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", name)[:60].strip(" .") or "Library"
+    numbered = (folder / f"{stem}{f' {n}' * (n > 1)}{suffix}" for n in itertools.count(1))
+    return next(path for path in numbered if not path.exists())
 
 
 def backups_folder(path: Path) -> Path:

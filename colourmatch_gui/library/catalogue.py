@@ -6,9 +6,10 @@ written with the records, and hold nothing that could not be worked out from the
 
 import sqlite3
 from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import Any
 
-from colourmatch_gui.library.database import IN_RANGE, row_of, rows_with
+from colourmatch_gui.library.database import IN_RANGE, opened, row_of, rows_with
 from colourmatch_gui.library.encoding import decode, encode
 from colourmatch_gui.library.ids import key_in
 from colourmatch_gui.library.jobs import Job
@@ -16,6 +17,8 @@ from colourmatch_gui.library.lists import Shelved, ids_in
 from colourmatch_gui.library.lookups import LOOKUPS
 from colourmatch_gui.library.records import BY_TARGET, Library, Trial
 from colourmatch_gui.library.shelf import Lookup, Shelf
+
+_LINES_AT_A_TIME = 5000  # since the window waits while any are decoded
 
 
 class TrialShelf(Shelf[Trial]):
@@ -27,7 +30,7 @@ class TrialShelf(Shelf[Trial]):
         ids = super()._saved_under(database, lookup, key)
         if lookup is BY_TARGET:
             lines = rows_with(database, "jobs", [key_in(self.range_id, key)]).values()
-            if len(ids) != sum(decode(each, Job).trials for each in lines):
+            if any(decode(each, Job).trials != len(ids) for each in lines):
                 raise ValueError(key)
         return ids
 
@@ -79,13 +82,24 @@ def saved_jobs(library: Library, range_id: str) -> tuple[list[Job], set[str]]:
     if not (isinstance(targets, Shelved) and isinstance(trials, Shelved)):
         return [], set(ids_in(targets))
     with targets.shelf.reading() as database:
-        (lines,) = database.execute(
-            "SELECT CAST('[' || ifnull(group_concat(data), '') || ']' AS BLOB) "
-            f"FROM jobs WHERE {IN_RANGE}",
-            {"range": key_in(range_id, "")},
-        ).fetchone()
-        jobs = decode(lines, list[Job])
+        (last,) = database.execute("SELECT ifnull(max(rowid), 0) FROM jobs").fetchone()
+        jobs: list[Job] = []
+        for start in range(0, last + 1, _LINES_AT_A_TIME):
+            (lines,) = database.execute(
+                "SELECT CAST('[' || ifnull(group_concat(data), '') || ']' AS BLOB) FROM jobs "
+                f"WHERE rowid >= :start AND rowid < :start + {_LINES_AT_A_TIME} AND {IN_RANGE}",
+                {"range": key_in(range_id, ""), "start": start},
+            ).fetchone()
+            jobs += decode(lines, list[Job])
         moved = list(trials.shelf.overwritten(database) | trials.edits.keys())
         tried = [*trials.shelf.saved(database, moved).values()]
         stale = targets.shelf.overwritten(database) | targets.edits.keys()
     return jobs, stale | {it.target_id for it in (*tried, *trials.get(moved)) if it}
+
+
+def first_jobs(path: Path, range_id: str, most: int) -> list[Job]:
+    """As the file has them."""
+    with opened(path) as database:
+        query = f"SELECT CAST(data AS BLOB) FROM jobs WHERE {IN_RANGE} ORDER BY id LIMIT :most"
+        rows = database.execute(query, {"range": key_in(range_id, ""), "most": most})
+        return [decode(data, Job) for (data,) in rows]

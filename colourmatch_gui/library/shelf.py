@@ -18,6 +18,7 @@ from colourmatch_gui.library import change_log
 from colourmatch_gui.library.database import (
     IN_RANGE,
     ChangedElsewhere,
+    Damaged,
     get_entry,
     opened,
     rows_with,
@@ -61,6 +62,7 @@ class Shelf(Generic[Record]):
     ) -> None:
         self.path, self.range_id, self.table, self._kind = path, range_id, table, kind
         self.revision = revision  # up to which the log has been read
+        self.is_damaged = False  # as far as is known
         self._known: dict[str, Record | None] = {}  # kept, as records are compared by identity
         self._overwritten: dict[str, Record | None] = {}
         self._under: dict[tuple[str, str], list[str]] = {}
@@ -143,9 +145,13 @@ class Shelf(Generic[Record]):
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        with opened(self.path) as database:
-            self.follow(database)
-            yield database
+        try:
+            with opened(self.path) as database:
+                self.follow(database)
+                yield database
+        except Damaged:
+            self.is_damaged = True
+            raise
 
     def _saved_under(
         self, database: sqlite3.Connection, lookup: Lookup[Record], key: str

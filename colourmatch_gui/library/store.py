@@ -89,6 +89,8 @@ class RangeFile:
 
         A file in an older format is upgraded by its first edit, and not by being read.
         """
+        if any(each.is_damaged for each in _shelves_of(old)):
+            raise Damaged(f"{self.path.name}: {DAMAGED}")
         difference = _difference(self.range_id, old, new)
         with opened(self.path, "IMMEDIATE") as database:
             if get_entry(database, "revision").decode() != self.revision:

@@ -3,7 +3,7 @@
 import argparse
 import gc
 import sys
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -46,9 +46,17 @@ def main() -> int:
     gc.disable()
     window = start(files)
     window.loaded.connect(_collect_garbage_here)
-    # By then the first match, which comes before all else, is on show.
-    window.loaded.connect(lambda: QTimer.singleShot(500, window, window.prepare_pages))
+    window.loaded.connect(lambda: QTimer.singleShot(500, window, partial(_settle_in, window)))
     return app.exec()
+
+
+def _settle_in(window: MainWindow) -> None:
+    """Once the first match, which comes before all else, is on show."""
+    if window.session.trainer.runner.busy:
+        QTimer.singleShot(500, window, partial(_settle_in, window))
+    else:
+        gc.freeze()  # or each collection would go through the records that the models have read
+        window.prepare_pages()
 
 
 def set_up_process() -> None:

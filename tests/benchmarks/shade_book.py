@@ -101,7 +101,12 @@ def use_window(window, launched, figures):
     for title in ("Shades", "Match"):
         window.show_page(title)
         yield from timed(f"{title} page: open again", partial(session.open, session.path))
-    figures["…after all those openings, MB"] = peak_memory()
+    yield idle
+    began = time.perf_counter()
+    session.open(session.path)
+    yield lambda: len(window.pages["Match"].targets.table.rows) == len(session.library.targets)
+    figures["…until its list is whole, ms"] = 1000 * (time.perf_counter() - began)
+    figures["Most memory after 15 openings, MB"] = peak_memory()
 
 
 def peak_memory():

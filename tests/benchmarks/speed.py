@@ -168,7 +168,7 @@ def beside_peers(folder):
 
 
 if __name__ == "__main__":
-    parts = sys.argv[1:] or ["commands", "window", "library", "peers", "reading"]
+    parts = sys.argv[1:] or ["commands", "window", "library", "book", "peers", "reading"]
     with TemporaryDirectory() as scratch:
         if {"commands", "window", "peers"} & set(parts):
             trained = prepare(Path(scratch))
@@ -178,6 +178,8 @@ if __name__ == "__main__":
             window(Path(scratch))
         if "library" in parts:
             print(f"\n{run('tests.benchmarks.large_library')[0].decode()}")
+        if "book" in parts:
+            print(f"\n{run('tests.benchmarks.shade_book')[0].decode()}")
         if "peers" in parts:
             install_peers(Path(scratch))
             beside_peers(Path(scratch))

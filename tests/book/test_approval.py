@@ -17,8 +17,8 @@ from colourmatch_gui.reports.weigh_sheet import weigh_sheets
 from colourmatch_gui.spectra.bands import on_bands
 from colourmatch_gui.workflows.libraries import editing
 from colourmatch_gui.workflows.quality.profiles import use_profile
-from colourmatch_gui.workflows.shades import production, trials
-from colourmatch_gui.workflows.shades.answers import choose
+from colourmatch_gui.workflows.shades import production, steering, trials
+from colourmatch_gui.workflows.shades.answers import answer, choose
 from colourmatch_gui.workflows.shades.book import set_details
 from colourmatch_gui.workflows.shades.exports import write_recipes
 from colourmatch_gui.workflows.shades.sheets import reprint
@@ -214,3 +214,25 @@ def test_lots_teach_the_step_from_lab_to_bulk(lab, approved):
     lot = lab.dye(lab.library.trials[-1], 0.8 * 0.9)
     assert cmc(approved.reading.reflectance, lot.reading.reflectance) < 0.2
     assert production.step_to_bulk(*lab.job(), "Jet 2") == (pytest.approx(factor, abs=0.02), 2)
+
+
+def test_the_approved_recipe_is_carried_over_to_another_substrate(lab):
+    lab.mark(lab.dye(lab.weigh(amounts=OLIVE)))
+    lab.edit(partial(set_substrate, target_ids=[lab.job()[2].id], name="Jersey"))
+    matcher, library, _ = lab.job()
+    job = library.targets[-1]
+    carried = answer(matcher.for_target(job), library, job).offers[1]
+    assert carried.origin == "Carried over" and "approved on Poplin" in carried.history[0]
+    assert carried.recipe.chance is None
+    assert carried.recipe.amounts == pytest.approx(OLIVE / mill.UPTAKE["Jersey"], rel=0.08)
+
+
+def test_a_correction_says_when_none_is_needed_and_when_it_will_not_do(lab):
+    trial = lab.dye(lab.weigh(amounts=OLIVE))
+    assert "Trial 1 passed, so it needs no correction." in lab.standing().notes
+    lab.mark(trial, Status.REJECTED)
+    assert answer(*lab.job()).passed is None and not lab.standing().remark
+    lab.edit(
+        partial(steering.ban, colorant_id=lab.library.colorants[2].id, target_id=trial.target_id)
+    )
+    assert "not predicted to pass" in lab.standing().cautions[0]

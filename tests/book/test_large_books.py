@@ -125,6 +125,15 @@ def test_damage_is_found_on_reading_the_record_and_by_the_daily_backup(path, tmp
     assert salvage(path, tmp_path / "New.cmlib").lost == ["Trial 2 of “Shade 7”"]
 
 
+def test_damage_that_is_met_after_the_days_backup_stops_all_saving(path):
+    ours = Workspace(path)
+    rename(ours, 1, "Moss")
+    spoil(path, b'"comment":"Shade 7-2', b'"comment":"Shade 7-3')
+    for attempt in (partial(rename, ours, 7, "Rust"), partial(ours.edit, "", SKY)):
+        with pytest.raises(Damaged):
+            attempt()
+
+
 def test_a_lookup_that_has_lost_an_approved_trial_is_noticed(path):
     whole = store.load(path)[0]
     approved = approved_trial(whole, whole.targets[0])

@@ -17,6 +17,7 @@ from colourmatch_gui.workflows.shades.targets import delete_targets
 from tests import mill
 from tests import small_libraries as small
 from tests.book.lab import OLIVE
+from tests.library.test_migration import FORMAT_1
 from tests.printing import cmc
 from tests.trials.shop import MOSS, demo, printed, recipe
 
@@ -121,3 +122,32 @@ def test_a_second_range_is_listed_and_matched_with(run, refusal, lab, shades, tm
     assert [it["range"] for it in run("shades", *own, "--json")] == ["Mill"] * 2 + [name] * 9
     assert run("match", shades, *own, "--range", name, "--json") == run("match", shades, "--json")
     assert "has no range called" in refusal("match", shades, *own, "--range", "Acid")
+
+
+def test_report_writes_the_customers_pages_and_marks_the_trial(qapp, run, refusal, lab, tmp_path):
+    job = "report", "olive", "--library", lab.path, "--out", tmp_path / "report.pdf"
+    assert "has a measured trial" in refusal(*job)
+    lab.dye(lab.weigh(amounts=OLIVE))
+    assert "Olive trial 1: Pass" in run(*job, "--draft")
+    assert lab.library.trials[0].status is Status.OPEN
+    run(*job, "--order", "PO 7", "--lab", "Mill Lab")
+    assert (lab.library.trials[0].status, lab.library.settings.lab.name) == (
+        "submitted",
+        "Mill Lab",
+    )
+    assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("leaving", ["Mill", "Format 1 (simulated)"])
+def test_a_range_is_removed_to_a_library_of_its_own(run, refusal, lab, leaving):
+    lab.mark(lab.dye(lab.weigh(amounts=OLIVE)))
+    library = "--library", lab.path
+    run("ranges", *library, "--add", FORMAT_1)
+    book = run("shades", *library, "--json")
+    assert "2 shades and 1 approved recipe" in run("ranges", *library, "--remove", leaving)
+    left = [each for each in book if each["range"] != leaving]
+    assert run("shades", *library, "--json") == left
+    assert "only dye range" in refusal("ranges", *library, "--remove", left[0]["range"])
+    (kept,) = lab.path.parent.glob("Mill backups/Removed*")
+    run("ranges", *library, "--add", kept)
+    assert run("shades", *library, "--json") == left + [it for it in book if it not in left]

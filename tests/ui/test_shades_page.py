@@ -13,12 +13,15 @@ from colourmatch_gui.library.records import Status
 from colourmatch_gui.ui.match import all_targets
 from colourmatch_gui.ui.services.folder_watcher import FolderWatcher
 from colourmatch_gui.ui.services.session_dialog import SessionDialog
+from colourmatch_gui.ui.shades.recovery import ask_to_remove_range
 from colourmatch_gui.workflows.libraries.demo import demo_path
+from colourmatch_gui.workflows.libraries.ranges import bring_in_ranges
 from colourmatch_gui.workflows.shades.targets import add_targets
 from colourmatch_gui.workflows.shades.trials import as_weighed
 from tests import mill
 from tests import small_libraries as small
 from tests.book.lab import OLIVE, OTHER_BENCH, RUST, Lab
+from tests.book.test_keeping import spoil
 from tests.trials.test_printouts import pages_of
 from tests.ui import library_flows as flows
 from tests.ui.gestures import cells, click, click_row, drop_and_wait, when_dialog_opens
@@ -317,3 +320,49 @@ def test_standards_tried_in_the_demo_go_into_the_first_library(qtbot, open_windo
     flows.create(qtbot, window, wizard)
     notice_action(window, "Bring along")
     assert [each.name for each in store.load(window.session.path)[0].targets] == ["Rust"]
+
+
+def test_a_passed_trial_is_approved_from_its_card_and_moves_to_another_substrate(
+    qtbot, open_window, lab, monkeypatch
+):
+    monkeypatch.setattr(store, "MOST_READ_WHOLE", 0)
+    monkeypatch.setattr(all_targets, "_MOST_UNASKED", 0)
+    lab.dye(lab.weigh(amounts=OLIVE))
+    results = answered(qtbot, window := open_window(lab.path, "Match"))
+    listed = window.pages["Match"].targets.table
+    qtbot.waitUntil(lambda: all(cells(listed, "ΔE")))
+    assert "Trial 1 passed" in results.card.passed.text()
+    click(results.card, "Approve…")
+    click(dialog(qtbot), "Save")
+    assert answered(qtbot, window).offer.is_approved and results.card.approve.isHidden()
+    pick(results.conditions.substrate, "On Jersey")
+    assert cells(listed, "Name") == ["Olive, Poplin", "Rust", "Olive, Jersey"]
+    assert "stays approved on Poplin" in window.notices.notices[-1].text
+
+
+def test_a_reading_is_filed_in_a_range_that_is_not_open_which_can_then_be_removed(
+    qtbot, open_window, lab, tmp_path
+):
+    trial = lab.weigh(amounts=OLIVE)
+    (other,) = bring_in_ranges(lab.workspace, demo_path())
+    page = ready(qtbot, window := open_window(lab.path, "Shades"))
+    page.list.search.setText("olive")
+    window.session.open(lab.path, other)
+    write_spectra(dips := tmp_path / "dips.qtx", [mill.dip(OLIVE * 0.99, name="Olive trial 1")])
+    when_dialog_opens(lambda filing: click(filing, "File 1 reading"))
+    drop_and_wait(qtbot, window, dips)
+    (filed,) = lab.library.trials
+    assert filed.id == trial.id and filed.reading and len(window.session.library.targets) == 9
+    when_dialog_opens(lambda asking: click(asking, "Remove"))
+    ask_to_remove_range(window, window.session)
+    assert list(page.list.ranges.values()) == ["Mill"] and page.list.search.text() == "olive"
+    window.session.open(demo_path())
+    assert (page.list.search.text(), len(page.list.table.rows)) == ("", 9)
+
+
+def test_damage_in_a_large_book_is_found_behind_the_window(qtbot, open_window, lab, monkeypatch):
+    monkeypatch.setattr(store, "MOST_READ_WHOLE", 0)
+    monkeypatch.setattr("colourmatch_gui.ui.services.watcher._CHECK_EVERY_MS", 10)
+    spoil(lab.path, b'{"name":"Rust","reading"', b'{"name":"Rust","readinG"')
+    window = open_window(lab.path, "Library")
+    qtbot.waitUntil(lambda: any("Salvage…" in each.actions for each in window.notices.notices))

@@ -137,7 +137,9 @@ def test_the_dyehouse_gives_one_library_and_the_same_answers(
         recipes = [named_amounts(library, it.recipe.amounts) for it in answer.offers]
         assert recipes == [it["amounts"] for it in said["recipes"]]
         used = cells(window.pages["Match"].results.recipes, "Used")
-        assert [it == "New" for it in used] == [it["new_combination"] for it in said["recipes"]]
+        assert [it == "New pair" for it in used] == [
+            it["new_combination"] for it in said["recipes"]
+        ]
 
 
 def test_only_a_tick_marks_a_library_simulated_and_it_can_be_cleared(qtbot, window, tmp_path):

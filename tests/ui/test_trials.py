@@ -92,7 +92,9 @@ def test_from_weigh_sheet_to_approval_and_back_after_a_restart(
     choose_files(tmp_path / "sheet.pdf")
     click(dialog, "Save as PDF…")
     assert (tmp_path / "sheet.pdf").read_bytes().startswith(b"%PDF")
-    assert cells(panel.table, "Recipe") == ["Yellow 10 g/kg + Red 1.52 g/kg + Blue-C 6 g/kg"]
+    assert cells(panel.table, "Recipe") == ["10 Yellow + 1.52 Red + 6 Blue-C"]
+    assert "Red 1.52 g/kg" in panel.summary.text()
+    assert not panel.table.horizontalScrollBar().maximum()
 
     panel.weigh.trigger()
     click(QApplication.activeModalWidget(), "Save as PDF…")

@@ -41,7 +41,7 @@ class Usage(NamedTuple):
 
     @property
     def in_brief(self) -> str:
-        return "New" if self.is_new else str(self.shades)
+        return "New pair" if self.is_new else str(self.shades or "New set")
 
 
 def _looks(curves: Floats) -> Floats:

@@ -87,8 +87,8 @@ def back_up(window: QWidget, session: Session) -> None:
 
 
 def export_tables(window: QWidget, session: Session) -> None:
+    from colourmatch_gui.library.backups import free_path
     from colourmatch_gui.workflows.libraries import archive
-    from colourmatch_gui.workflows.libraries.building import free_path
 
     if parent := ask_folder(window, "Make a folder of tables in"):
         session.catch_up()

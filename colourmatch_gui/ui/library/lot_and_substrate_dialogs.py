@@ -75,14 +75,8 @@ class LotDialog(_PrintsDialog):
 
     def judge(self, matcher: Matcher, table: RecipeTable) -> str:
         self.lot = lot = assess_lot(matcher, table)
-        profile = self.session.profile
         substrate = lot.prints[0].substrate
-        return (substrate and f"Judged on {substrate}. ") + (
-            f"This lot of {lot.colorant.name} has {lot.strength:.0%} of the strength of the one "
-            f"that the samples were made with. Allowing for that brings the print from "
-            f"{profile.formula.label} {number(lot.error_before)} to {number(lot.error_after)}. "
-            f"{lot.hue_in_words}"
-        )
+        return (substrate and f"Judged on {substrate}. ") + lot.in_words
 
     def finish(self) -> None:
         if lot := self.lot:

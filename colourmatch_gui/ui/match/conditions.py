@@ -52,6 +52,20 @@ class ConditionsBar(QWidget):
         elif approved_trial(library, target):  # which stays where it is, beside a new job
             job = job_for(self._session.library, replace(target, substrate=name))
             self._session.set_current_target((job or target).id)
+            if job and job.id != target.id:
+                was, now = (
+                    it or "its first substrate" for it in (library.substrate_of(target), name)
+                )
+                self._session.notify(
+                    f"{target.name} stays approved on {was}. On {now} it is a job of its own, "
+                    "with its own trials and approval.",
+                    "info",
+                    {
+                        "Back to the approved one": partial(
+                            self._session.set_current_target, target.id
+                        )
+                    },
+                )
 
     def _lay_over(self, choice: str) -> None:
         lay = partial(

@@ -23,7 +23,7 @@ from colourmatch_gui.ui.widgets.swatch import swatch_icon
 from colourmatch_gui.ui.widgets.text import label, menu_text, number, sentence, set_tone, tooltip
 from colourmatch_gui.units import UNKNOWN_UNIT
 from colourmatch_gui.workflows.shades.answers import Answer
-from colourmatch_gui.workflows.shades.offers import Offer
+from colourmatch_gui.workflows.shades.offers import CARRIED_OVER, Offer
 
 _MARKS = {"good": "✓ ", "text": "", "warning": "≈ ", "bad": "✕ "}
 
@@ -43,7 +43,7 @@ def headed(answer: Answer, title: str) -> str:
 class RecipeCard(Card):
     grew = Signal()  # `needed` has changed
 
-    def __init__(self, choose: QAction, weigh: QAction, correct: QAction) -> None:
+    def __init__(self, choose: QAction, weigh: QAction, correct: QAction, approve: QAction) -> None:
         add = icon_button("add", "Add a colorant", self._offer_colorants)
         super().__init__("Recipe", tools=[add])
         self._shown: tuple[Answer, Offer] | None = None
@@ -62,6 +62,9 @@ class RecipeCard(Card):
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.choose = action_button(choose)
+        self.passed, self.approve = label(tone="good", wrap=True), action_button(approve)
+        self.body.addLayout(news := row(self.passed, self.approve, gap=6))
+        news.setStretch(0, 1)
         self.body.addWidget(self._scroller, 1)
         # These stay in view, however many amounts there are to scroll through.
         self.body.addWidget(self.cautions)
@@ -91,6 +94,10 @@ class RecipeCard(Card):
             recipe.labs,
             list(recipe.delta_e.values()),
         )
+        if trial := answer.passed:
+            self.passed.setText(f"✓ Trial {trial.number} passed, and needs no correction.")
+        for each in (self.passed, self.approve):
+            each.setVisible(trial is not None)
         words, tone = offer.verdict
         self.verdict.setText(f"{_MARKS[tone]}{words}")
         set_tone(self.verdict, tone)
@@ -167,7 +174,7 @@ class RecipeCard(Card):
 def _outlook(offer: Offer) -> list[str]:
     recipe = offer.recipe
     slight = [f"{recipe.miss.capitalize()}."] * bool(recipe.in_reach and recipe.miss)
-    if offer.trial:
+    if offer.trial or offer.origin == CARRIED_OVER:
         return [*slight, *offer.history]
     if offer.is_correction:
         return [*slight, "Allows for how the trials came out."]

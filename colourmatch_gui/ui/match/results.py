@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from colourmatch_gui.arrays import Floats
-from colourmatch_gui.library.records import Work
+from colourmatch_gui.library.records import Status, Work
 from colourmatch_gui.matching import advice
 from colourmatch_gui.ui.match.chart import Chart
 from colourmatch_gui.ui.match.conditions import ConditionsBar
@@ -21,6 +21,7 @@ from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.services.training import OUT_OF_DATE
 from colourmatch_gui.ui.trials.panel import TrialsPanel
 from colourmatch_gui.ui.trials.repeat_order import open_repeat_order
+from colourmatch_gui.ui.trials.status_dialog import StatusDialog
 from colourmatch_gui.ui.trials.weigh import open_weigh_sheet
 from colourmatch_gui.ui.widgets.controls import (
     GAP,
@@ -54,7 +55,8 @@ class Results(QWidget):
         self.show_dyes = action(self, "&Which dyes?", self._fold_dyes)
         self.show_dyes.setCheckable(True)
 
-        self.chart, self.card = Chart(), RecipeCard(self.choose, self.weigh, correct)
+        approve = action(self, "Approve…", self._approve)
+        self.chart, self.card = Chart(), RecipeCard(self.choose, self.weigh, correct, approve)
         self.conditions = ConditionsBar(session)
         self.chart.body.insertWidget(1, self.conditions)
         self.numbers = Numbers()
@@ -203,6 +205,10 @@ class Results(QWidget):
             self._session.edit(
                 "choice of recipe", partial(choose, target_id=self.answer.target.id, recipe=recipe)
             )
+
+    def _approve(self) -> None:
+        if self.answer and self.answer.passed:
+            StatusDialog(self, self._session, [self.answer.passed], Status.APPROVED).open()
 
     def _weigh(self) -> None:
         if self.answer and self.offer and self.offer.is_approved:

@@ -150,10 +150,10 @@ def recipe_columns(answer: Answer) -> list[Column[Offer]]:
             lambda offer: offer.recipe.usage and offer.recipe.usage.shades,
             0,
             text=_times_used,
-            tone=lambda offer: "warning" if _times_used(offer) == "New" else "text",
+            tone=lambda offer: "warning" if _times_used(offer) == "New pair" else "text",
             tip=lambda offer: "\n".join(offer.history),
             help="For how many shades just these colours have been used. "
-            "New means that two of them have never been mixed.",
+            "A new set has never been used whole; in a new pair, two have never been mixed.",
         ),
         Column(
             "MI",
@@ -195,7 +195,7 @@ def recipe_columns(answer: Answer) -> list[Column[Offer]]:
 
 def _times_used(offer: Offer) -> str:
     usage = offer.recipe.usage
-    return usage.in_brief if usage else "–"
+    return "–" if usage is None else usage.in_brief
 
 
 def similar_columns(answer: Answer) -> list[Column[Similar]]:

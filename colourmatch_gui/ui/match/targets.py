@@ -11,6 +11,7 @@ from colourmatch_gui.library.lists import find, ids_in, with_ids
 from colourmatch_gui.library.records import Target
 from colourmatch_gui.ui.match.all_targets import AllTargets
 from colourmatch_gui.ui.match.colour_dialog import ColourDialog
+from colourmatch_gui.ui.services.listing import Listing
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.services.stand_in import settle_library
 from colourmatch_gui.ui.spectra.entries import entries_of
@@ -22,6 +23,7 @@ from colourmatch_gui.ui.widgets.table import Column, Table
 from colourmatch_gui.ui.widgets.tasks import TaskProgress
 from colourmatch_gui.ui.widgets.text import counted, label, number
 from colourmatch_gui.ui.widgets.theme import Tone
+from colourmatch_gui.workflows.shades.book import repeated_shades, substrate_of
 
 _MARKS: dict[str, tuple[str, Tone]] = {
     "approved": ("✓ ", "good"),
@@ -40,11 +42,15 @@ class TargetList(Card):
         super().__init__("Targets", tools=[typed])
         self._session, self._all_targets = session, all_targets
         self._shown: list[Job] = []
+        self._repeated: set[int] = set()
+        self._listing = Listing(self, session)
+        self._listing.ready.connect(self.refresh)
         swatches = JobSwatches(lambda: self.table.rows_in_view())
         columns: list[Column[Job]] = [
             Column(
                 "Name",
                 attrgetter("name"),
+                text=self._title,
                 swatch=lambda job: swatches.of(job, session.library, session.profile),
                 tip=self._described,
                 edit=partial(rename, session),
@@ -90,8 +96,8 @@ class TargetList(Card):
         session.targets_imported.connect(self.search.clear)
 
     def refresh(self) -> None:
-        if (jobs := self._session.workspace.jobs()) is not self._shown:
-            self._shown = jobs
+        if (jobs := self._listing.of(self._session.workspace)) is not self._shown:
+            self._shown, self._repeated = jobs, set(repeated_shades(jobs))
             self._narrow()
         self._follow_current()
         self._show_progress()
@@ -135,11 +141,16 @@ class TargetList(Card):
         self.summary.setText(f"{count}{f', {missed} out of reach' if missed else ''}\n{hint}")
         self.summary.setVisible(bool(self._shown))
 
+    def _title(self, job: Job) -> str:
+        """With its substrate, if the shade has other jobs."""
+        on = substrate_of(self._session.library, job) if job.shade in self._repeated else ""
+        return f"{job.name}, {on}" if on else job.name
+
     def _described(self, job: Job) -> str:
         entries = entries_of(
             with_ids(self._session.library.targets, [job.id]), self._session.profile
         )
-        return "\n".join([job.name, *(each.conditions for each in entries)]).strip()
+        return "\n".join([self._title(job), *(each.conditions for each in entries)]).strip()
 
     def _difference(self, job: Job) -> float | None:
         found = self._all_targets.recipes.get(job.id)

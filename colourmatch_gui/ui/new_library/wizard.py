@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from colourmatch_gui.colorimetry.profile import light_label
 from colourmatch_gui.folders import user_folder
+from colourmatch_gui.library.backups import free_path
 from colourmatch_gui.library.records import Library, Work
 from colourmatch_gui.ui.new_library.check import Check
 from colourmatch_gui.ui.new_library.plan_dialog import PlanDialog
@@ -25,7 +26,7 @@ from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.widgets.controls import Card, button, column, row
 from colourmatch_gui.ui.widgets.files import ask_folder
 from colourmatch_gui.ui.widgets.text import ElidedLabel, counted, label, number
-from colourmatch_gui.workflows.libraries.building import free_path, save_new
+from colourmatch_gui.workflows.libraries.building import save_new
 from colourmatch_gui.workflows.libraries.editing import add_samples, substrate_of_added
 from colourmatch_gui.workflows.libraries.workspace import Workspace
 

@@ -1,30 +1,45 @@
 """One confirmation for all the readings that have found their waiting trials."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.records import Library
 from colourmatch_gui.library.teaching import trial_name
-from colourmatch_gui.spectra.reading import Reading
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.services.session_dialog import SessionDialog
 from colourmatch_gui.ui.widgets.controls import button, column, open_at, row
 from colourmatch_gui.ui.widgets.table import Column, Table
 from colourmatch_gui.ui.widgets.text import counted, label
+from colourmatch_gui.workflows.importing.files import Imported
+from colourmatch_gui.workflows.libraries.ranges import OtherRanges
+from colourmatch_gui.workflows.libraries.workspace import Workspace
 from colourmatch_gui.workflows.quality.comparison import compare, shade_of
-from colourmatch_gui.workflows.shades.filing import NEAR, Filing, file_readings, filings_for
+from colourmatch_gui.workflows.shades.filing import (
+    NEAR,
+    Filing,
+    file_readings,
+    filings_across,
+    left_unfiled,
+)
 
 
 class FilingDialog(SessionDialog):
-    def __init__(self, parent: QWidget, session: Session, filings: Sequence[Filing]) -> None:
+    def __init__(
+        self, parent: QWidget, session: Session, found: Sequence[tuple[Workspace, Filing]]
+    ) -> None:
         super().__init__(parent, session, "File these readings?")
         open_at(self, 900, 440)
+        filings = [filing for _, filing in found]
+        self._ranges = ranges = {filing.trial: workspace for workspace, filing in found}
         self._filings, self._ticked = filings, {each.trial for each in filings}
-        library = session.library
-        found = {
-            it.trial: compare(shade_of(it.target), it.reading, library.terms_for(it.target))
+        compared = {
+            it.trial: compare(
+                shade_of(it.target), it.reading, ranges[it.trial].library.terms_for(it.target)
+            )
             for it in filings
         }
         columns: list[Column[Filing]] = [
@@ -39,15 +54,17 @@ class FilingDialog(SessionDialog):
                 tone=lambda it: "warning" if it.miss > NEAR else "text",
                 help="ΔE. A large one may mean a slip in weighing, or another sample",
             ),
-            Column("From standard", lambda it: found[it.trial].delta_e[0], 2),
+            Column("From standard", lambda it: compared[it.trial].delta_e[0], 2),
             Column(
                 "Verdict",
                 lambda it: ". ".join(
-                    filter(None, [found[it.trial].verdict, found[it.trial].caution])
+                    filter(None, [compared[it.trial].verdict, compared[it.trial].caution])
                 ),
-                tone=lambda it: "good" if found[it.trial].passed else "bad",
+                tone=lambda it: "good" if compared[it.trial].passed else "bad",
             ),
         ]
+        if set(ranges.values()) != {session.workspace}:
+            columns.insert(3, Column("Range", lambda it: ranges[it.trial].library.settings.name))
         self.table = Table(columns)
         self.table.set_rows(filings)
         advice = (
@@ -79,18 +96,38 @@ class FilingDialog(SessionDialog):
         self.save.setText(f"File {counted(count, 'reading')}" if count else "Add as targets")
 
     def _save(self) -> None:
-        what = counted(len(self._ticked), "reading")
-        if self.session.edit(f"filing of {what}", partial(file_readings, filings=self.ticked)):
-            self.accept()
+        by_range: dict[Workspace, list[Filing]] = {}
+        for each in self.ticked:
+            by_range.setdefault(self._ranges[each.trial], []).append(each)
+        own = by_range.pop(self.session.workspace, [])
+        what = counted(len(own), "reading")
+        if own and not self.session.edit(f"filing of {what}", partial(file_readings, filings=own)):
+            return
+        for workspace, filings in by_range.items():
+            try:
+                workspace.edit("", partial(file_readings, filings=filings))
+            except UserError as error:
+                name = workspace.library.settings.name
+                self.session.notify(f"The readings for {name} become targets instead. {error}")
+                self._ticked -= {each.trial for each in filings}
+        self.accept()
 
 
 def file_under_trials(
-    parent: QWidget, session: Session, readings: Sequence[Reading]
-) -> list[Filing] | None:
-    """Those that were filed. None if the user would rather not bring anything in."""
-    if not (filings := filings_for(session.library, readings)):
-        return []
-    dialog = FilingDialog(parent, session, filings)
-    filed = dialog.ticked if dialog.exec() else None
-    dialog.deleteLater()
-    return filed
+    parent: QWidget, session: Session, imported: Imported
+) -> tuple[int, Imported] | None:
+    """How many were filed, in any range, and what is left. None if the user would rather not."""
+    workspaces, filed = [session.workspace], []
+    try:
+        workspaces += OtherRanges().beside(session.workspace)
+    except UserError as error:
+        session.notify(str(error))
+    if found := filings_across(workspaces, imported.readings):
+        dialog = FilingDialog(parent, session, found)
+        agreed, filed = dialog.exec(), dialog.ticked
+        dialog.deleteLater()
+        if not agreed:
+            return None
+    for each in workspaces:
+        imported = replace(imported, shades=left_unfiled(each.library, imported.shades, filed))
+    return len(filed), imported

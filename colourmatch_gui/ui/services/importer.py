@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -78,19 +77,17 @@ class Importer(QObject):
 
     def keep_as_targets(self, imported: Imported) -> None:
         """Less any readings that are filed under the trials that await them."""
-        # Imported here because they are slow to load, and the first paint does without them.
+        # Imported here because it is slow to load, and the first paint does without it.
         from colourmatch_gui.ui.services.filing import file_under_trials
-        from colourmatch_gui.workflows.shades.filing import left_unfiled
 
         session = self._session
         if not settle_library(self._parent, session):
             return
-        filed = file_under_trials(self._parent, session, imported.readings)
-        if filed is None:
+        if (found := file_under_trials(self._parent, session, imported)) is None:
             return
-        imported = replace(imported, shades=left_unfiled(session.library, imported.shades, filed))
+        filed, imported = found
         if not imported.shades:
-            count = counted(len(filed), "reading")
+            count = counted(filed, "reading")
             session.notify(f"Filed {count}." if filed else _summary(0, 0), "info")
         incoming, held = as_targets(imported, session.profile), len(session.library.targets)
         old = set(ids_of(session.library, incoming))

@@ -11,9 +11,9 @@ from colourmatch_gui.library.backups import back_up_daily
 from colourmatch_gui.library.database import Damaged
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.widgets.tasks import Job, TaskRunner
-from colourmatch_gui.workflows.libraries.workspace import Workspace
 
 _EVERY_MS = 300
+_CHECK_EVERY_MS = 6000  # by when the start is over
 _AFTER_A_FAILURE_MS = 10_000  # so that the notice of it can be dismissed
 
 
@@ -27,10 +27,14 @@ class Watcher(QObject):
         self._timer.timeout.connect(self._look)
         self._timer.start(_EVERY_MS)
         self._checker = TaskRunner(self)
-        self._checked: tuple[Workspace, date] | None = None
+        self._checked: tuple[Path, date] | None = None
+        checks = QTimer(self, interval=_CHECK_EVERY_MS)
+        checks.timeout.connect(self._check)
+        checks.start()
 
-    def _check(self, workspace: Workspace) -> None:
+    def _check(self) -> None:
         """A large book is checked whole only by its daily backup, too slow to leave to an edit."""
+        workspace = self._session.workspace
 
         def back_up(_: Job) -> Damaged | None:
             try:
@@ -39,8 +43,9 @@ class Watcher(QObject):
                 return error if isinstance(error, Damaged) else None
             return None
 
-        if not workspace.is_read_whole and self._checked != (workspace, date.today()):
-            self._checked = workspace, date.today()
+        today = workspace.path, date.today()
+        if not (workspace.is_read_whole or self._checked == today):
+            self._checked = today
             self._checker.run(back_up, partial(self._tell, workspace.path))
 
     def _tell(self, path: Path, damage: Damaged | None) -> None:
@@ -49,7 +54,6 @@ class Watcher(QObject):
 
     def _look(self) -> None:
         workspace = self._session.workspace
-        self._check(workspace)
         self._runner.run(lambda _: workspace.is_behind(), self._heard)
 
     def _heard(self, behind: bool) -> None:

@@ -83,6 +83,14 @@ def _list_ranges(window: QWidget, session: Session, menu: QMenu) -> None:
         add_choice(menu, name, partial(session.open, session.path, key), is_open)
     menu.addSeparator()
     menu.addAction("&Bring in another library as a range…", partial(_bring_in, window, session))
+    if len(names) > 1:
+        menu.addAction("&Remove the open range…", partial(_ask_to_remove, window, session))
+
+
+def _ask_to_remove(window: QWidget, session: Session) -> None:
+    from colourmatch_gui.ui.shades.recovery import ask_to_remove_range
+
+    ask_to_remove_range(window, session)
 
 
 def _bring_in(window: QWidget, session: Session) -> None:

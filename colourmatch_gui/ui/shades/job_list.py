@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox
 from colourmatch_gui.library.jobs import Job, Stage
 from colourmatch_gui.library.lists import with_ids
 from colourmatch_gui.library.records import Library, Target
+from colourmatch_gui.ui.services.listing import Listing
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.spectra.job_swatches import JobSwatches
 from colourmatch_gui.ui.widgets.controls import Card, button, row, search_box
@@ -36,7 +37,8 @@ class JobList(Card):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._others = session, OtherRanges()
-        self._path = session.path
+        self._path, self._listing = session.path, Listing(self, session)
+        self.listed = self._listing.ready
         self._swatches = JobSwatches(lambda: self.table.rows_in_view())
         self._libraries: dict[str, Library] = {}  # by their ranges' ids, as are the next
         self._jobs: dict[str, list[Job]] = {}
@@ -63,7 +65,6 @@ class JobList(Card):
         self.body.addLayout(row(self.search, self.filter))
         self.body.addWidget(self.table, 1)
         self.body.addLayout(self.footer)
-        session.opened.connect(self._forget_search)
 
     @property
     def is_empty(self) -> bool:
@@ -82,11 +83,12 @@ class JobList(Card):
         return [targets[each] for each in ids if each in targets]
 
     def refresh(self) -> None:
+        self._forget_search()
         own = self._session.workspace
         workspaces = sorted([own, *self._others.beside(own)], key=lambda it: it.range_id)
         self.ranges = {each.range_id: each.library.settings.name for each in workspaces}
         self._libraries = {each.range_id: each.library for each in workspaces}
-        self._jobs = {each.range_id: book.shades_in(each.jobs()) for each in workspaces}
+        self._jobs = {each.range_id: book.shades_in(self._listing.of(each)) for each in workspaces}
         self._narrow()
         if self._near and any(_KEY(it) not in self._distances for it in self.table.rows):
             self.sort_near(self._near)

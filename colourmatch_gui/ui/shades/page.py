@@ -100,6 +100,7 @@ class ShadesPage(Page):
         self._views.addWidget(Card("", empty))
         self.setLayout(column(self._views))
         self.list.table.selection_changed.connect(self._selected)
+        self.list.listed.connect(self._refresh_if_seen)
         session.current_target_changed.connect(self._follow_current)
         session.trainer.changed.connect(self._show_job)
         session.trainer.start()

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QDialog, QWidget
 
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.library.backups import daily_backups, restore
+from colourmatch_gui.library.backups import daily_backups, free_path, restore
 from colourmatch_gui.library.salvage import salvage
 from colourmatch_gui.library.store import SUFFIX
 from colourmatch_gui.ui.services.session import Session
@@ -15,7 +15,7 @@ from colourmatch_gui.ui.widgets.files import ask_files
 from colourmatch_gui.ui.widgets.message import show_message
 from colourmatch_gui.ui.widgets.table import Column, Table
 from colourmatch_gui.ui.widgets.text import label
-from colourmatch_gui.workflows.libraries.building import free_path
+from colourmatch_gui.workflows.libraries.ranges import held_in_words, remove_range
 
 
 def ask_to_restore(window: QWidget, session: Session, path: Path) -> None:
@@ -55,6 +55,27 @@ def ask_to_restore(window: QWidget, session: Session, path: Path) -> None:
     dialog.setLayout(column(label(advice, wrap=True), table, problem, footer, margin=16, gap=10))
     dialog.exec()
     dialog.deleteLater()
+
+
+def ask_to_remove_range(window: QWidget, session: Session) -> None:
+    dialog, name = QDialog(window), session.library.settings.name
+    dialog.setWindowTitle("Remove a dye range")
+    dialog.setMinimumWidth(480)
+    advice = (
+        f"“{name}” leaves this library for everyone, with its {held_in_words(session.workspace)}. "
+        "It is kept as a library of its own among the backups, and can be brought in again."
+    )
+    footer = row(None, button("Cancel", dialog.reject), button("Remove", dialog.accept))
+    dialog.setLayout(column(label(advice, wrap=True), footer, margin=16, gap=10))
+    agreed = dialog.exec()
+    dialog.deleteLater()
+    try:
+        kept = remove_range(session.path, session.workspace.range_id) if agreed else None
+    except UserError as error:
+        session.notify(str(error))
+        return
+    if kept and session.open(session.path):
+        session.notify(f"Removed “{name}”. It is now the library {kept}.", "warning")
 
 
 def salvage_and_open(window: QWidget, session: Session, path: Path) -> None:

@@ -1,7 +1,6 @@
 """The main window: the frame that holds the pages."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -18,7 +17,6 @@ from PySide6.QtWidgets import (
 )
 
 from colourmatch_gui.colorimetry.lab import weights
-from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.store import SUFFIX
 from colourmatch_gui.ui.services.importer import Importer
 from colourmatch_gui.ui.services.session import Session
@@ -90,7 +88,6 @@ class MainWindow(QMainWindow):
     def load_pages(self, files: Sequence[Path] = ()) -> None:
         """Loads colour science behind the painted window, then opens the first page and files."""
         profile, first = self.session.profile, self._entries[self.page_title]
-        workspace = self.session.workspace
 
         def build(_: object) -> None:
             self._page(self.page_title)
@@ -103,8 +100,6 @@ class MainWindow(QMainWindow):
             self.loaded.emit()
 
         def load(_: Job) -> None:
-            with suppress(UserError):  # the page that lists them tells of it
-                workspace.jobs()
             for light in profile.lights:
                 weights(light, profile.observer)
             # The pages' modules make no widgets as they load, so any thread can load them.

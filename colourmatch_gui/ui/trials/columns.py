@@ -9,18 +9,23 @@ import numpy as np
 
 from colourmatch_gui.colorimetry.profile import DIFFERENCES, light_label
 from colourmatch_gui.colorimetry.screen import Swatch, swatches_of_lab
+from colourmatch_gui.library.amounts import named_amounts
 from colourmatch_gui.library.records import Library, Status, Target, Trial
+from colourmatch_gui.library.teaching import is_whole
 from colourmatch_gui.reports.figures import localised, localised_recipe
 from colourmatch_gui.ui.widgets.table import Column
 from colourmatch_gui.ui.widgets.text import number
 from colourmatch_gui.ui.widgets.theme import Tone
+from colourmatch_gui.units import UNKNOWN_UNIT, with_unit
+from colourmatch_gui.words import in_order
 from colourmatch_gui.workflows.quality.comparison import Comparison, terms_of
-from colourmatch_gui.workflows.shades.trials import recipe_of, terms_given, verdict_on
+from colourmatch_gui.workflows.shades.trials import as_weighed, recipe_of, terms_given, verdict_on
 
 
 class TrialRow(NamedTuple):
     trial: Trial
     recipe: str
+    brief: str  # the same, without the unit
     comparison: Comparison | None  # None until it is measured
     swatches: tuple[Swatch, ...]  # the standard's and its own
     doubt: str  # why the models hold it aside; empty if they learn from it
@@ -47,8 +52,11 @@ def trial_rows(
             labs = np.array([found.standard_labs[0], found.batch_labs[0]])
             swatches = swatches_of_lab(labs, found.profile.main_light, found.profile.observer)
         recipe = localised_recipe(recipe_of(library, trial))
+        brief = in_order(_without_unit(library, trial)) if is_whole(library, trial) else recipe
         rows.append(
-            TrialRow(trial, recipe, found, tuple(swatches), held_aside.get(trial.id, ""), terms)
+            TrialRow(
+                trial, recipe, brief, found, tuple(swatches), held_aside.get(trial.id, ""), terms
+            )
         )
     return rows
 
@@ -65,6 +73,7 @@ def trial_columns(
                 "bad" if row.comparison and light in row.comparison.failing_lights else "text"
             ),
             help=f"ΔE from the standard under {light_label(light)}",
+            spare=int(light != lights[0]),
         )
 
     def part(title: str, name: str) -> Column[TrialRow]:
@@ -78,15 +87,18 @@ def trial_columns(
             ),
             tip=_lab,
             help="Trial minus standard, under the main light",
+            spare=2,
         )
 
     first: Column[TrialRow] = Column(
         "Trial", lambda row: row.trial.number, swatch=lambda row: row.swatches
     )
-    made: Column[TrialRow] = Column("Recipe", lambda row: row.recipe, stretch=True, width=100)
+    made: Column[TrialRow] = Column(
+        "Recipe", lambda row: row.brief, tip=lambda row: row.recipe, stretch=True, width=230
+    )
     if production:
         first = replace(first, title="Lot", text=lambda row: _lot(row.trial))
-        made = replace(made, title="Made", value=lambda row: _made(row.trial))
+        made = replace(made, title="Made", value=lambda row: _made(row.trial), tip=None, width=160)
     return [
         first,
         *map(difference, lights),
@@ -98,9 +110,14 @@ def trial_columns(
             lambda row: row.comparison and row.comparison.strength,
             0,
             help="Strength, in percent of the standard’s",
+            spare=3,
         ),
         Column(
-            "Date", lambda row: row.date, text=_day, tip=lambda row: f"{row.date:%Y-%m-%d %H:%M}"
+            "Date",
+            lambda row: row.date,
+            text=_day,
+            tip=lambda row: f"{row.date:%Y-%m-%d %H:%M}",
+            spare=3,
         ),
         made,
         Column(
@@ -108,9 +125,17 @@ def trial_columns(
             lambda row: row.trial.comment,
             edit=lambda row, text: comment(row.trial, text),
             stretch=True,
-            width=76,
+            width=84,
         ),
     ]
+
+
+def _without_unit(library: Library, trial: Trial) -> str:
+    amounts = named_amounts(library, as_weighed(library, trial)).items()
+    return (
+        " + ".join(f"{localised(with_unit(it, UNKNOWN_UNIT, 3))} {name}" for name, it in amounts)
+        or "no colorant"
+    )
 
 
 def _lot(trial: Trial) -> str:

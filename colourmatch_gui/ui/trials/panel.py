@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
+from colourmatch_gui.colorimetry.profile import DIFFERENCES
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.read import SUFFIXES
 from colourmatch_gui.library.lists import find
@@ -31,7 +32,7 @@ from colourmatch_gui.ui.widgets.controls import (
 )
 from colourmatch_gui.ui.widgets.files import ask_files
 from colourmatch_gui.ui.widgets.table import Table
-from colourmatch_gui.ui.widgets.text import counted, label
+from colourmatch_gui.ui.widgets.text import counted, label, number
 from colourmatch_gui.workflows.importing.files import Imported
 from colourmatch_gui.workflows.shades import trials
 
@@ -208,6 +209,11 @@ def _summary(row: TrialRow) -> str:
     parts = [row.doubt_in_words]
     if found := row.comparison:
         parts += [found.verdict + f": {found.words}" * bool(found.words), found.caution]
-        parts.append(row.other_terms)
-    parts += [row.recipe, row.trial.comment]
+        shift = found.shift.lightness, found.shift.chroma, found.shift.hue
+        figures = (
+            f"{title} {number(it, 1, True)}" for title, it in zip(DIFFERENCES, shift, strict=True)
+        )
+        strength = f"Strength {found.strength:.0f}%" if found.strength else ""
+        parts += [row.other_terms, "  ".join(figures), strength]
+    parts += [row.recipe, f"{row.date:%Y-%m-%d}", row.trial.comment]
     return "  ·  ".join(filter(None, parts))

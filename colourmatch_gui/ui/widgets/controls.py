@@ -197,6 +197,8 @@ class Segments(QFrame):
     def set_current(self, choice: str) -> None:
         """Only a click emits `changed`."""
         self.buttons[choice].setChecked(True)
+        if any(each.hasFocus() for each in self.buttons.values()):  # whose ring looks like a choice
+            self.buttons[choice].setFocus()
         # Tab stops at the one that is on, and the arrow keys reach the others.
         for name, each in self.buttons.items():
             each.setFocusPolicy(

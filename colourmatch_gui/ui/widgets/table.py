@@ -234,10 +234,25 @@ class Table(QTableView, Generic[Row]):
         stretchy = [at for at, each in enumerate(self._model.columns) if each.stretch]
         if not stretchy or len(self._fitted) != header.count():
             return
+        self._hide_spare_columns()
         taken = header.length() - sum(header.sectionSize(at) - self._fitted[at] for at in stretchy)
         share = max(0, self.viewport().width() - taken) // len(stretchy)
         for at in stretchy:
             header.resizeSection(at, self._fitted[at] + share)
+
+    def _hide_spare_columns(self) -> None:
+        ranks = [each.spare for each in self.columns]
+        shown = max(ranks)
+        if not shown and not self.horizontalHeader().sectionsHidden():
+            return
+        while shown and self._width_up_to(shown) > self.viewport().width():
+            shown -= 1
+        for at, rank in enumerate(ranks):
+            self.setColumnHidden(at, rank > shown)
+
+    def _width_up_to(self, rank: int) -> int:
+        columns = zip(self.columns, self._fitted, strict=True)
+        return sum(width for column, width in columns if column.spare <= rank)
 
     def _activate(self, index: QModelIndex) -> None:
         self.row_activated.emit(self.rows[index.row()])

@@ -45,6 +45,7 @@ class Column(Generic[Row]):
     stretch: bool = False  # takes a share of the spare width
     width: int | None = None  # fitted to the first rows unless given; the least, if it stretches
     cut_at_end: bool = False  # a first column is otherwise cut in the middle, as suits names
+    spare: int = 0  # if not 0, it is hidden rather than scrolled to; the highest go first
     searched: bool = True  # by the filter; columns of numbers never are
 
     def swatches(self, row: Row) -> Sequence[Swatch]:

@@ -1,7 +1,5 @@
 """Makes a library from a table of recipes and spectra."""
 
-import itertools
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -92,13 +90,6 @@ def samples_in(
         )
         for (name, substrate, _), same in rows.items()
     )
-
-
-def free_path(folder: Path, name: str, suffix: str = store.SUFFIX) -> Path:
-    """A path for that name that every system allows, and that nothing has yet."""
-    stem = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", name)[:60].strip(" .") or "Library"
-    numbered = (folder / f"{stem}{f' {n}' * (n > 1)}{suffix}" for n in itertools.count(1))
-    return next(path for path in numbered if not path.exists())
 
 
 def save_new(path: Path, library: Library, models: bytes | None = None) -> Path | None:

@@ -18,6 +18,10 @@ class Jobs:
         self._range_id = range_id
         self._last: tuple[Library | None, list[Job]] = None, []
 
+    @property
+    def is_read(self) -> bool:
+        return self._last[0] is not None
+
     def of(self, library: Library) -> list[Job]:
         """In the order of their ids. It is the same list until one of them changes."""
         before, jobs = self._last

@@ -82,14 +82,25 @@ def _as_made(matcher: Matcher, table: RecipeTable) -> Conditions:
 class Lot(NamedTuple):
     colorant: Colorant
     strength: float  # against the lot that the first samples were made with
-    error_before: float  # ΔE of the print, with the lot in use
-    error_after: float  # allowing for its strength alone
     hue: str  # how the print still differs, such as "bluer"; empty if that cannot be seen
     prints: tuple[Sample, ...]
 
     @property
-    def hue_in_words(self) -> str:
-        return self.hue and f"At that strength it is still {self.hue}, which is learnt too."
+    def in_words(self) -> str:
+        """What it means for recipes."""
+        was, now = round(self.colorant.strength, 2), round(self.strength, 2)
+        name, change = self.colorant.name, round(100 * (was / now - 1))
+        amount = f"{abs(change)}% {'more' if change > 0 else 'less'}" if change else "as much"
+        hue = (
+            f"At that strength it is still {self.hue}, which recipes allow for too."
+            if self.hue
+            else ""
+        )
+        return (
+            f"This lot of {name} has {now:.0%} of the strength of the one that the "
+            f"samples were made with. Recipes will take about {amount} of it "
+            f"{'than' if change else 'as'} of the lot in use. {hue}"
+        ).strip()
 
 
 def assess_lot(matcher: Matcher, table: RecipeTable) -> Lot:
@@ -112,8 +123,6 @@ def assess_lot(matcher: Matcher, table: RecipeTable) -> Lot:
     return Lot(
         colorant,
         round(colorant.strength * float(factors[free][0]), 3),
-        _error(matcher, curves, model.predict(amounts)),
-        _error(matcher, curves, fitted),
         in_words(to_lab(fitted[0]), to_lab(curves[0])),
         tuple(replace(each, substrate=matcher.substrate) for each in prints),
     )

@@ -1,11 +1,15 @@
 """Several dye ranges in one file."""
 
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 from colourmatch_gui.errors import UserError
+from colourmatch_gui.formats.atomic import replacing
 from colourmatch_gui.library import store
+from colourmatch_gui.library.backups import backups_folder, free_path
 from colourmatch_gui.library.records import Library, spelt_as
+from colourmatch_gui.words import plural
 from colourmatch_gui.workflows.libraries.workspace import Workspace
 
 
@@ -38,6 +42,34 @@ def bring_in_ranges(workspace: Workspace, source: Path) -> list[str]:
         store.add_range(workspace.path, library, store.load_models(source, key))
         for key, library in libraries.items()
     ]
+
+
+def remove_range(path: Path, range_id: str) -> Path:
+    """It becomes a library of its own among the backups, whose path is returned."""
+    if len(store.ranges_in(path)) < 2:
+        raise UserError(f"{path.name}: its only dye range cannot be removed")
+    library, revision = store.load(path, range_id)
+    folder = backups_folder(path)
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        raise UserError(f"{folder}: cannot be written to ({error.strerror})") from error
+    kept = free_path(folder, f"Removed {date.today()} {library.settings.name}")
+    with replacing(kept) as draft:
+        store.create(draft, library, store.load_models(path, range_id))
+    try:
+        store.remove_range(path, range_id, revision)
+    except UserError:
+        kept.unlink()
+        raise
+    return kept
+
+
+def held_in_words(workspace: Workspace) -> str:
+    """Such as "12 shades and 9 approved recipes"."""
+    jobs = [each for each in workspace.jobs() if not each.is_batch]
+    counts = {"shade": len(jobs), "approved recipe": sum(each.is_approved for each in jobs)}
+    return " and ".join(f"{count:,} {plural(count, kind)}" for kind, count in counts.items())
 
 
 class OtherRanges:

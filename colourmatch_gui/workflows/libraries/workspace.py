@@ -61,6 +61,11 @@ class Workspace:
         return self._jobs.of(self.library)
 
     @property
+    def is_listed(self) -> bool:
+        """Whether `jobs` will be quick."""
+        return self.is_read_whole or self._jobs.is_read
+
+    @property
     def is_read_whole(self) -> bool:
         return not isinstance(self.library.targets, Shelved)
 

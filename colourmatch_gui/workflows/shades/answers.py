@@ -11,13 +11,13 @@ import numpy as np
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.colorimetry.screen import Swatch, swatches
 from colourmatch_gui.library.lists import find, with_records
-from colourmatch_gui.library.records import Library, SavedRecipe, Target
+from colourmatch_gui.library.records import Library, SavedRecipe, Target, Trial
 from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.matcher import Match, Matcher
 from colourmatch_gui.matching.standard import Standard
 from colourmatch_gui.models.training_set import amounts_by_id
 from colourmatch_gui.workflows.shades.offers import Offer, offers_for
-from colourmatch_gui.workflows.shades.standing import own_offers
+from colourmatch_gui.workflows.shades.standing import carried_over, own_offers, passed_trial
 
 _SIMILAR_LISTED = 12
 
@@ -40,6 +40,7 @@ class Answer:
     offers: list[Offer]  # the one to show comes first
     similar: list[Similar]
     colorant_swatches: list[Swatch]
+    passed: Trial | None  # and awaits its approval
 
     @property
     def standard(self) -> Standard:
@@ -58,13 +59,16 @@ class Answer:
 def answer(matcher: Matcher, library: Library, target: Target) -> Answer:
     match, offers = all_offers(matcher, library, target)
     similar = similar_shades(matcher, match.recipes[0].standard)
-    return Answer(target, matcher, match, offers, similar, colorant_swatches(matcher))
+    passed = passed_trial(library, target)
+    return Answer(target, matcher, match, offers, similar, colorant_swatches(matcher), passed)
 
 
 def all_offers(matcher: Matcher, library: Library, target: Target) -> tuple[Match, list[Offer]]:
     """The job's own recipes, and then the search's."""
     match, found = offers_for(matcher, target)
     own = list(own_offers(matcher, library, target))
+    if carried := carried_over(matcher, library, target):
+        found.insert(1, carried)
     held = {each.recipe.amounts.tobytes() for each in own}
     return match, [*own, *(it for it in found if it.recipe.amounts.tobytes() not in held)]
 

@@ -34,8 +34,13 @@ def shades_in(jobs: Sequence[Job]) -> list[Job]:
 
 def shades_among(jobs: Sequence[Job]) -> int:
     """One standard on two substrates, or with two ranges, is one shade."""
+    return len(jobs) - len(repeated_shades(jobs))
+
+
+def repeated_shades(jobs: Sequence[Job]) -> list[int]:
+    """The number of a shade, once for each job that it has besides its first."""
     shades = np.sort(np.fromiter(map(attrgetter("shade"), jobs), np.int64, len(jobs)))
-    return int(np.count_nonzero(np.diff(shades))) + bool(jobs)
+    return list(shades[1:][np.diff(shades) == 0].tolist())
 
 
 def searched(
@@ -78,15 +83,30 @@ def distances_from(wanted: Target, library: Library, profile: Profile) -> dict[s
     return distances
 
 
-def job_for(library: Library, wanted: Target) -> Target | None:
-    """The book's own record of a standard that has been read from a file again."""
-    on = library.substrate_of(wanted)
-    alike = [
+def jobs_called(library: Library, name: str, substrate: str | None = None) -> list[Target]:
+    """By their name or colour number, and on that substrate if one is given."""
+    wanted = name.strip().casefold()
+    return [
+        each
+        for each in named(library, wanted)
+        if wanted in (each.name.casefold(), each.number.casefold())
+        and (substrate is None or library.substrate_of(each).casefold() == substrate.casefold())
+    ]
+
+
+def same_shades(library: Library, wanted: Target) -> list[Target]:
+    """The jobs of this standard, on any substrate."""
+    return [
         each
         for each in named(library, wanted.name)
         if wanted.name in (each.name, each.reading and each.reading.name)
         and _same_colour(each, wanted)
     ]
+
+
+def job_for(library: Library, wanted: Target) -> Target | None:
+    """The book's own record of a standard that has been read from a file again."""
+    on, alike = library.substrate_of(wanted), same_shades(library, wanted)
     same = [each for each in alike if library.substrate_of(each) == on]
     return next(iter(same or (alike if wanted.substrate is None else ())), None)
 

@@ -18,7 +18,7 @@ from colourmatch_gui.library.records import Library, Target, Trial
 from colourmatch_gui.library.teaching import targets_of, trial_name
 from colourmatch_gui.spectra.bands import on_bands
 from colourmatch_gui.spectra.reading import Reading
-from colourmatch_gui.workflows.libraries.workspace import Outdated
+from colourmatch_gui.workflows.libraries.workspace import Outdated, Workspace
 from colourmatch_gui.workflows.quality.comparison import clashes
 from colourmatch_gui.workflows.shades.book import SAME_CURVE
 from colourmatch_gui.workflows.shades.trials import save_trial
@@ -69,6 +69,18 @@ def filings_for(library: Library, readings: Sequence[Reading]) -> list[Filing]:
         for at, trial in zip(*linear_sum_assignment(merit, maximize=True), strict=True)
         if clues[at][trial]
     ]
+
+
+def filings_across(
+    workspaces: Sequence[Workspace], readings: Sequence[Reading]
+) -> list[tuple[Workspace, Filing]]:
+    """A reading that would suit trials of several ranges goes where the evidence is best."""
+    held = set().union(*(_held_by_trials(each.library, readings) for each in workspaces))
+    new = [each for each in readings if _key(each) not in held]
+    found = [(each, filing) for each in workspaces for filing in filings_for(each.library, new)]
+    found.sort(key=lambda it: _CLUES[it[1].clue] - it[1].miss)
+    best = {id(filing.reading): (workspace, filing) for workspace, filing in found}
+    return [best[id(each)] for each in new if id(each) in best]
 
 
 def left_unfiled(

@@ -16,7 +16,7 @@ from colourmatch_gui.workflows.shades.made_with import MadeWith, made_as, made_w
 Advisor: TypeAlias = Matcher | Corrector
 
 APPROVED, CORRECTED, CHOSEN, PROPOSED = "Approved", "Corrected", "Chosen", "Proposed"
-ADJUSTED = "Adjusted"
+ADJUSTED, CARRIED_OVER = "Adjusted", "Carried over"
 
 
 def matcher_of(advisor: Advisor) -> Matcher:
@@ -67,6 +67,8 @@ class Offer(NamedTuple):
     origin: str = ""
     match: Match | None = None  # the search that found it, if one did
     trial: Trial | None = None  # that was made to it, and whose reading it shows if it has one
+    remark: str = ""  # on how it stands to the job's trials
+    warning: str = ""  # on how it stands to the other offers
 
     @property
     def is_approved(self) -> bool:
@@ -105,7 +107,10 @@ class Offer(NamedTuple):
         mode = advice.mode_note(matcher_of(self.advisor), self.recipe.standard)
         advisor, standard = self.advisor, self.recipe.standard
         film = advisor.film_note(standard) if isinstance(advisor, Corrector) else ""
-        return [*filter(None, [mode, film]), *cautions_on(self.advisor, self.recipe.amounts)]
+        return [
+            *filter(None, [self.warning, mode, film]),
+            *cautions_on(self.advisor, self.recipe.amounts),
+        ]
 
     @property
     def proven(self) -> str:
@@ -124,12 +129,18 @@ class Offer(NamedTuple):
             when = f", {trial.status} {trial.status_at:%Y-%m-%d}" if trial.status_at else ""
             return [f"{shown} trial {trial.number}{when}."]
         usage = advice.usage_in_words(matcher_of(self.advisor), self.recipe)
-        return list(filter(None, [self.proven and f"Adjusted from {self.proven}.", usage]))
+        return list(
+            filter(None, [self.remark, self.proven and f"Adjusted from {self.proven}.", usage])
+        )
 
     @property
     def changes(self) -> dict[int, float]:
         """By colorant, in percent of what the trial or proven recipe that it came from held."""
-        if not isinstance(self.advisor, Corrector) or self.origin not in (CORRECTED, ADJUSTED):
+        if not isinstance(self.advisor, Corrector) or self.origin not in (
+            CORRECTED,
+            ADJUSTED,
+            CARRIED_OVER,
+        ):
             return {}
         pairs = enumerate(zip(self.advisor.amounts[-1], self.recipe.amounts, strict=True))
         return {at: float(100 * (new / old - 1)) for at, (old, new) in pairs if old}

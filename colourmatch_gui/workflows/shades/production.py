@@ -19,6 +19,7 @@ from colourmatch_gui.spectra.views import perceptual
 from colourmatch_gui.weighing.doses import in_floor_units
 from colourmatch_gui.weighing.processes import for_recipe
 from colourmatch_gui.weighing.quantities import size_on
+from colourmatch_gui.workflows.shades.book import jobs_called
 from colourmatch_gui.workflows.shades.made_with import made_with
 from colourmatch_gui.workflows.shades.sheets import Sheet, kind_of_batch, reprint, weigh_finished
 from colourmatch_gui.workflows.shades.trials import as_finished, in_todays_lots
@@ -39,16 +40,9 @@ def approved_or_refuse(library: Library, target: Target) -> Trial:
 
 def approved_shade(library: Library, name: str, substrate: str | None = None) -> Target:
     """The one approved job with that name or colour number."""
-    wanted = name.strip().casefold()
-    named = [
-        it
-        for it in lookups.named(library, wanted)
-        if wanted in (it.name.casefold(), it.number.casefold())
-    ]
-    if substrate is not None:
-        named = [it for it in named if library.substrate_of(it).casefold() == substrate.casefold()]
+    named = jobs_called(library, name, substrate)
     approved = [each for each in named if approved_trial(library, each)]
-    if not (wanted and approved):
+    if not approved:
         raise UserError(f"No shade called “{name}” has an approved recipe")
     if approved[1:]:
         substrates = ", ".join(library.substrate_of(each) or "no substrate" for each in approved)

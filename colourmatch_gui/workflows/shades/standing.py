@@ -10,15 +10,18 @@ from dataclasses import replace
 import numpy as np
 
 from colourmatch_gui.errors import UserError
+from colourmatch_gui.library.amounts import recipe_in_words
 from colourmatch_gui.library.approval import approved_trial, in_play, proposal_stands
-from colourmatch_gui.library.records import Library, Target, Trial
+from colourmatch_gui.library.records import Library, Status, Target, Trial
 from colourmatch_gui.library.teaching import is_whole, trial_name
 from colourmatch_gui.matching.correction import Corrector
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.models.training_set import amounts_array
 from colourmatch_gui.weighing.doses import FEWEST_STEPS
+from colourmatch_gui.workflows.shades.book import same_shades
 from colourmatch_gui.workflows.shades.offers import (
     APPROVED,
+    CARRIED_OVER,
     CHOSEN,
     PROPOSED,
     Offer,
@@ -31,6 +34,7 @@ from colourmatch_gui.workflows.shades.trials import (
     curve_of,
     in_todays_lots,
     terms_given,
+    verdict_on,
     why_unusable,
 )
 
@@ -44,7 +48,7 @@ def own_offers(matcher: Matcher, library: Library, target: Target) -> Iterator[O
     usable = [it for it in library.trials_of(target) if not why_unusable(matcher, library, it)]
     # An approval leaves nothing to correct, until another trial is made.
     if corrector and usable[-1] in in_play(library, target):
-        yield from offers_for(corrector, target)[1]
+        yield from _corrections(corrector, library, target, usable[-1])
     elif approved and is_whole(library, approved):
         corrector = from_approved(matcher, library, target, approved)
     if target.chosen is None:
@@ -59,6 +63,64 @@ def own_offers(matcher: Matcher, library: Library, target: Target) -> Iterator[O
             return
     advisor = corrector or matcher
     yield Offer(advisor.assess(advisor.standard(target), amounts)[0], advisor, origin)
+
+
+def _corrections(
+    corrector: Corrector, library: Library, target: Target, trial: Trial
+) -> list[Offer]:
+    """They lead even if none is needed or none will do, so each says when that is so."""
+    offers = offers_for(corrector, target)[1]
+    if passed_trial(library, target) is trial:
+        remark = f"Trial {trial.number} passed, so it needs no correction."
+        return [each._replace(remark=remark) for each in offers]
+    if any(each.recipe.passes for each in offers):
+        way_on = "Another correction in the list is."
+    else:
+        way_on = _fresh_start(corrector, target)
+    warning = f"This correction of trial {trial.number} is not predicted to pass. {way_on}".strip()
+    return [each if each.recipe.passes else each._replace(warning=warning) for each in offers]
+
+
+def _fresh_start(corrector: Corrector, target: Target) -> str:
+    """Whether other colorants would do, judged by the library and then with the trials too."""
+    matcher = corrector.matcher
+    if not (fresh := [each for each in matcher.match(target).recipes if each.passes]):
+        return ""
+    again = corrector.assess(corrector.standard(target), np.array([it.amounts for it in fresh]))
+    if sure := [each for each in again if each.passes]:
+        return f"Start afresh with {recipe_in_words(matcher.library, sure[0].amounts)}, which is."
+    return "Fresh recipes that seem to pass do not allow for how the trials came out."
+
+
+def passed_trial(library: Library, target: Target) -> Trial | None:
+    """The latest measured trial, if it passed and has been neither approved nor rejected."""
+    for trial in [each for each in in_play(library, target) if each.reading][-1:]:
+        found = verdict_on(library, target, trial)
+        if found and found.passed and trial.status in (Status.OPEN, Status.SUBMITTED):
+            return trial
+    return None
+
+
+def carried_over(matcher: Matcher, library: Library, target: Target) -> Offer | None:
+    """For a job with no trials, the shade's approved recipe on another substrate, adjusted."""
+    if library.history_of(target.id):
+        return None
+    for other in same_shades(library, target):
+        trial = approved_trial(library, other)
+        if not (trial and trial.reading and is_whole(library, trial)):
+            continue
+        there = matcher.for_target(other)
+        if there.substrate != matcher.substrate:
+            made = from_approved(there, library, other, trial)
+            curves = matcher.as_if_made_today(made.amounts, made.curves, there.conditions)
+            on = trial.substrate or "another substrate"
+            remark = f"Adjusted from trial {trial.number}, which was approved on {on}."
+            # As a correction, since the odds of a proven recipe hold on its own substrate alone.
+            corrector = replace(made, matcher=matcher, curves=curves, proven="")
+            recipe = corrector.adjusted(matcher.standard(target))
+            if matcher.allows((made.amounts > 0) & matcher.samples.is_colour)[0]:
+                return Offer(recipe, corrector, CARRIED_OVER, remark=remark)
+    return None
 
 
 def standing_offer(matcher: Matcher, library: Library, target: Target) -> Offer:

@@ -10,6 +10,7 @@ from colourmatch_gui.library.approval import approved_trial, in_play
 from colourmatch_gui.library.lists import find, with_ids
 from colourmatch_gui.library.records import Lab, Library, Status, Target, Trial
 from colourmatch_gui.workflows.quality.comparison import Comparison
+from colourmatch_gui.workflows.shades.book import jobs_called
 from colourmatch_gui.workflows.shades.trials import mark, verdict_on
 
 
@@ -38,6 +39,17 @@ def latest_measured(library: Library, targets: Sequence[Target]) -> list[Trial]:
         trials = filter(None, (approved_trial(library, target), *in_play(library, target)))
         found += [it for it in trials if it.reading and it.status is not Status.REJECTED][-1:]
     return found
+
+
+def trial_to_report(library: Library, name: str, substrate: str | None = None) -> Trial:
+    """Of the one job with that name or colour number that has any."""
+    found = latest_measured(library, jobs_called(library, name, substrate))
+    if not found:
+        raise UserError(f"No shade called “{name}” has a measured trial to report on")
+    if found[1:]:
+        substrates = ", ".join(each.substrate or "no substrate" for each in found)
+        raise UserError(f"{len(found)} shades are called “{name}”, on {substrates}")
+    return found[0]
 
 
 def sent(library: Library, lab: Lab, trials: Sequence[Trial]) -> Library:
