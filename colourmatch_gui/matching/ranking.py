@@ -27,8 +27,9 @@ _UNFAMILIAR = 0.2
 _UNUSUAL_WHITE, _EACH_POINT_SHORT = 2.0, 0.3
 # For each tolerance that errors in strength would move it. This is what puts black in a grey.
 _TOUCHY = 0.4
-# The cheapest must leave this much of each tolerance unspent, unless no recipe does.
-_SAFE = 0.8
+# A recipe that takes more of a tolerance than this is too near the edge to count as the cheapest.
+# On simulated prints, counting those too made 10% of the cheapest recipes fail, against 6.5%.
+_BRINK = 0.95
 
 
 def penalty(recipe: Recipe) -> float:
@@ -57,13 +58,13 @@ def best_of_each_set(
 ) -> list[Recipe]:
     """Best first, less those in which a colour does not earn its place.
 
-    Given `prices`, those that pass come first, from the cheapest up.
+    Given `prices`, those that pass with a little to spare come first, from the cheapest up.
     """
 
-    def order(recipe: Recipe) -> tuple[int, float, float]:
-        if prices is None or not recipe.passes:
-            return 2, inf, penalty(recipe)
-        return recipe.spent > _SAFE, float(recipe.amounts @ prices), penalty(recipe)
+    def order(recipe: Recipe) -> tuple[float, float]:
+        if prices is None or not recipe.passes or recipe.spent > _BRINK:
+            return inf, penalty(recipe)
+        return float(recipe.amounts @ prices), penalty(recipe)
 
     # What the mill shuns remains only where the steering leaves no other mixture.
     usual = [each for each in recipes if not (each.usage and each.usage.is_shunned)]

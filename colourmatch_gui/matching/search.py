@@ -33,6 +33,7 @@ _WORTH_A_COLOUR = 0.15
 _HABITUAL, _HOPEFUL = 12, 2
 # For the cheapest: how many sets of each size are priced, how many cheapened, how many settled.
 _PRICED, _CHEAP, _LEADERS = 2000, 30, 12
+_NEARLY = 1.05  # in tolerances: a recipe that may yet pass once it has settled
 _TO_SORT, _TO_REFINE = ROUGHLY._replace(steps=4), Precision(5e-3, 1e-4, 6)
 _TO_PASS = Precision(0.05, 0.02, 10)  # a recipe near the edge of a tolerance costs about 1
 
@@ -91,8 +92,8 @@ def _cheapest(
     least[white.whites] = np.maximum(least[white.whites], white.usual / 2)
     thrifty = replace(solver, space=replace(space, least=least))
     sets, start = _with_and_without_white(space, chosen, start)
-    spare, losses = cheapened(standard, thrifty, prices, sets, start, rounds=2)
-    leaders = np.argsort(losses)[:_LEADERS]
+    spare, spent = cheapened(standard, thrifty, prices, sets, start, rounds=2)
+    leaders = np.lexsort((spare @ prices, spent > _NEARLY))[:_LEADERS]
     spare[leaders] = cheapened(standard, thrifty, prices, sets[leaders], spare[leaders], 3)[0]
     return tidy(spare, space)
 

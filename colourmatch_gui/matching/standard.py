@@ -116,7 +116,7 @@ class Standard:
         sizes = np.minimum(np.linalg.norm(known, axis=-1, keepdims=True), _FAR) / _ROOM
         return np.asarray((known * (_SLIGHT + sizes**3)).reshape(*rows, -1))
 
-    def walls(self, curves: Floats, problems: Indices) -> Floats:
+    def differences_misfit(self, curves: Floats, problems: Indices) -> Floats:
         """Three residuals for each light and each limit, whose size is 1 where a recipe fails."""
         shifts, limited = self._shifts(curves)
         apart = (limited[..., None] * np.eye(3)[0]).reshape(*curves.shape[:-1], -1)

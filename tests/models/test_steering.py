@@ -236,7 +236,7 @@ def test_a_dye_is_replaced_even_in_a_job_that_has_it_padlocked():
 def test_the_cheapest_is_the_same_whichever_unused_dye_is_banned():
     matcher = dyes(price=lambda at: 10.0 + 5 * at)
     best = recipes(matcher, MOSS, cheapest=True)[0]
-    assert 0.6 < best.spent < 0.8
+    assert 0.5 < best.spent < 0.95
     for at in np.flatnonzero(best.amounts == 0)[:3]:
         banned = frozenset({matcher.library.colorants[at].id})
         rival = recipes(matcher, MOSS, cheapest=True, banned=banned)[0]
