@@ -116,7 +116,7 @@ def test_drawdowns_over_white_and_black_become_a_library_that_matches(qtbot, win
     assert not results.dyes.table.rows
     qtbot.waitUntil(lambda: not season.unmatched)
     for target in window.session.library.targets:
-        assert season.recipes[target].recipe.amounts == pytest.approx([5, 10, 85], 0.2)
+        assert season.recipes[target.id].recipe.amounts == pytest.approx([5, 10, 85], 0.2)
 
 
 def test_recipes_are_named_chosen_typed_and_pasted(qtbot, untrained, tmp_path):
