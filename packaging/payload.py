@@ -91,7 +91,8 @@ def _install_wheels(platform: Platform, site_packages: Path) -> None:
 
 
 def finish(platform: Platform, payload: Path) -> None:
-    """Adds the licence notices, and the bytecode that an installed copy may not write itself."""
+    """Adds the notices, and the bytecode that an installed copy may not write itself."""
+    shutil.copy(CHECKOUT / "CHANGELOG.md", payload)
     step("Compiling bytecode")
     write_notices(payload, platform.python(), payload / platform.site_packages)
     run(

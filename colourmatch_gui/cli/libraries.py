@@ -9,13 +9,13 @@ from colourmatch_gui.cli import intake, options, reading
 from colourmatch_gui.cli.output import about, print_json, print_table, progress, say
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.options import ReadOptions
-from colourmatch_gui.formats.read import read_spectra
 from colourmatch_gui.formats.sheets.cells import folded
 from colourmatch_gui.formats.tables.amounts import split_heading
 from colourmatch_gui.library.map_settings import USUAL_MAP, InputForm, MapSettings, Rule
 from colourmatch_gui.library.records import Library, Optics, Role, Work
 from colourmatch_gui.units import UNKNOWN_UNIT
 from colourmatch_gui.words import percent
+from colourmatch_gui.workflows.importing.remembered import whole_spectra
 from colourmatch_gui.workflows.libraries.listing import Jobs
 from colourmatch_gui.workflows.shades.book import shades_among, shades_in
 from colourmatch_gui.workflows.shades.past_dips import fill_book
@@ -133,7 +133,7 @@ def new_library(given: Namespace) -> "tuple[Library, Understanding]":
     if given.backings:
         with about(given.backings):
             draft.add_backings(
-                read_spectra(given.backings, ReadOptions(given.scale, given.as_reflectance))
+                whole_spectra(given.backings, ReadOptions(given.scale, given.as_reflectance))
             )
     work = Work[given.work.upper()] if given.work else None
     answers = Answers(

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from colourmatch_gui.library.lists import ids_under, with_ids
 from colourmatch_gui.library.lookups import BY_STATE, MEASURED_IN_LAB
-from colourmatch_gui.library.records import Library, Sample, Status, Target, Trial
+from colourmatch_gui.library.records import Library, Sample, Status, Target, Trial, Work
 
 # Years of a busy lab's dips. More would cost memory and time at every start.
 MOST_TRIALS = 5000
@@ -37,6 +37,11 @@ def film_of(trial: Trial) -> float:
     return (trial.reading and trial.reading.film) or trial.film
 
 
+def leaves_out_auxiliaries(trial: Trial) -> bool:
+    """A trial from a format 1 file holds its mix as it was before any reducer went in."""
+    return bool(trial.bench and trial.bench.auxiliaries and not trial.bench.allow_for_auxiliaries)
+
+
 def teaching_trials(library: Library) -> list[Trial]:
     """The latest of those that were made in the lab and measured."""
     ids = ids_under(library.trials, BY_STATE, MEASURED_IN_LAB)
@@ -66,6 +71,8 @@ def teaching_samples(library: Library) -> tuple[Sample, ...]:
         if target is None or trial.reading.reflectance.tobytes() in held:
             continue
         if readings and readings[0].conditions.clashes(trial.reading.conditions):
+            continue
+        if leaves_out_auxiliaries(trial) and library.settings.work is not Work.DYEING:
             continue
         held.add(trial.reading.reflectance.tobytes())
         trials.append(_as_sample(trial, target))

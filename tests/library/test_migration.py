@@ -17,6 +17,7 @@ from colourmatch_gui.library import store
 from colourmatch_gui.library.bench import Auxiliary, Bench
 from colourmatch_gui.library.encoding import encode
 from colourmatch_gui.library.records import Lab
+from colourmatch_gui.library.teaching import teaching_samples
 from colourmatch_gui.weighing.quantities import weigh
 from colourmatch_gui.workflows.libraries.editing import change_settings
 from colourmatch_gui.workflows.libraries.workspace import Workspace
@@ -138,3 +139,13 @@ def test_a_trial_with_a_reducer_weighs_again_to_the_same_quantities():
         (it.name, it.quantity) for it in first.doses
     ]
     assert amounts[1:] == pytest.approx(np.array(GREEN[1:]) / 1.15)
+
+
+def test_a_trial_with_a_reducer_does_not_teach_with_its_undiluted_amounts():
+    library = replace(inks().library, targets=(STANDARD,))
+    trial = trials.new_trial(library, STANDARD, GREEN, None)
+    trial = replace(trial, reading=drawdown(np.array(GREEN) / 1.15))
+    reduced = Bench(2000, auxiliaries=(Auxiliary("Reducer", 150, "g/kg"),))
+    for bench, lessons in ((reduced, 0), (replace(reduced, allow_for_auxiliaries=True), 1)):
+        taught = teaching_samples(replace(library, trials=(replace(trial, bench=bench),)))
+        assert len(taught) == len(library.samples) + lessons

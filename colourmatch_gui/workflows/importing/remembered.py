@@ -17,6 +17,7 @@ from colourmatch_gui.formats.sheets.cells import folded, is_number
 from colourmatch_gui.formats.sheets.grid import Grid, column_letters
 from colourmatch_gui.formats.source_file import SourceFile
 from colourmatch_gui.formats.tables.records import MOST_TITLES
+from colourmatch_gui.spectra.reading import Reading
 from colourmatch_gui.workflows.importing.sheet_views import SheetView, sheet_views
 
 
@@ -109,6 +110,14 @@ def opened(source: Path | str, options: ReadOptions) -> Iterator[Contents]:
     yield contents
     if options.remember:
         _remember(contents, recalled)
+
+
+def whole_spectra(path: Path, options: ReadOptions) -> list[Reading]:
+    """Every curve in a small file, or a refusal if any of them is bad."""
+    with opened(path, options) as contents:
+        readings = contents.spectra()
+        contents.account.refuse_faults()
+    return readings
 
 
 def with_remembered(file: SourceFile, options: ReadOptions) -> tuple[ReadOptions, str]:

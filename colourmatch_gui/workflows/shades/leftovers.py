@@ -11,7 +11,6 @@ import numpy as np
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.options import NO_OPTIONS, ReadOptions
-from colourmatch_gui.formats.read import read_recipes, read_spectra
 from colourmatch_gui.library.lists import with_records
 from colourmatch_gui.library.records import Leftover, Library, Steering, Target, Work
 from colourmatch_gui.matching.assessment import Recipe
@@ -19,6 +18,7 @@ from colourmatch_gui.matching.leftovers import Bucket
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.models.training_set import amounts_array, amounts_by_id
 from colourmatch_gui.workflows.importing.recipe_tables import amounts_in
+from colourmatch_gui.workflows.importing.remembered import opened, whole_spectra
 from colourmatch_gui.workflows.libraries.editing import change_settings
 
 
@@ -35,16 +35,24 @@ def has_leftovers(library: Library) -> bool:
 def buckets_in(matcher: Matcher, path: Path, options: ReadOptions = NO_OPTIONS) -> list[Bucket]:
     """From a table of recipes, or from readings alone, which are matched first."""
     options = replace(options, colorants=matcher.library.colorant_names)
-    try:
-        table = read_recipes(path, options)
-    except UserError as no_recipes:
+    with opened(path, options) as contents:
         try:
-            readings = read_spectra(path, options)
-        except UserError:
-            raise no_recipes from None
-        return [_matched(matcher, Target(each.name, each)) for each in readings]
+            table = contents.recipes()
+        except UserError as no_recipes:
+            return _from_readings(matcher, path, options, no_recipes)
+        contents.account.refuse_faults()
     rows = zip(table.names, amounts_in(matcher, table), strict=True)
     return [Bucket(name, amounts) for name, amounts in rows if amounts.any()]
+
+
+def _from_readings(
+    matcher: Matcher, path: Path, options: ReadOptions, no_recipes: UserError
+) -> list[Bucket]:
+    try:
+        readings = whole_spectra(path, options)
+    except UserError:
+        raise no_recipes from None
+    return [_matched(matcher, Target(each.name, each)) for each in readings]
 
 
 def _matched(matcher: Matcher, bucket: Target) -> Bucket:

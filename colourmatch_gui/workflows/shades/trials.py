@@ -22,7 +22,7 @@ from colourmatch_gui.library.records import (
     Trial,
     spelt_as,
 )
-from colourmatch_gui.library.teaching import film_of, is_whole, trial_name
+from colourmatch_gui.library.teaching import film_of, is_whole, leaves_out_auxiliaries, trial_name
 from colourmatch_gui.models.training_set import amounts_array, amounts_by_id
 from colourmatch_gui.spectra.bands import on_bands
 from colourmatch_gui.spectra.reading import Reading
@@ -51,8 +51,8 @@ def curve_of(trial: Trial) -> Floats | None:
 
 
 def finished_amounts(matcher: "Matcher", library: Library, trial: Trial) -> Floats:
-    if (bench := trial.bench) and bench.auxiliaries and not bench.allow_for_auxiliaries:
-        return _diluted(matcher, as_weighed(library, trial), bench)
+    if trial.bench and leaves_out_auxiliaries(trial):
+        return _diluted(matcher, as_weighed(library, trial), trial.bench)
     return as_weighed(library, trial)
 
 
@@ -67,7 +67,6 @@ def in_todays_lots(matcher: "Matcher", library: Library, trial: Trial) -> Floats
 
 
 def _diluted(matcher: "Matcher", mix: Floats, bench: Bench) -> Floats:
-    """A trial from a format 1 file holds its mix as it was before any reducer went in."""
     from colourmatch_gui.weighing.batches import batch_kind
     from colourmatch_gui.weighing.dilution import dilution_on
     from colourmatch_gui.weighing.quantities import size_on
