@@ -77,7 +77,7 @@ def test_a_new_lot_is_learnt_with_its_hue():
         demo.library.colorant_names, 10 * red[None], with_bluer_red(10 * red[None])
     )
     lot = assess_lot(demo.matcher(), table)
-    assert "bluer" in lot.hue_in_words
+    assert "bluer" in lot.hue
     library = use_lot(demo.library, lot)
     unseen = 0.3 * random_recipes(20, 2, seed=4) + 8 * red
     strength_alone, with_hue = (
