@@ -1,7 +1,7 @@
 """A lamp's spectrum: wavelengths and relative power, in two columns or two rows."""
 
 from collections.abc import Sequence
-from itertools import pairwise, zip_longest
+from itertools import chain, pairwise, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +23,7 @@ def read_lamp(path: Path) -> str:
     for sheet in source.sheets:
         rows = [sheet.grid.row(at) for at in range(len(sheet.grid))]
         for lines in (rows, list(zip_longest(*rows, fillvalue=""))):
-            for wavelengths, values in pairwise(lines):
+            for wavelengths, values in chain(pairwise(lines), pairwise(lines[::-1])):
                 if bad := _bad_cell(wavelengths, values):
                     raise UserError(f"{path.name}: {bad}")
                 if power := _power(wavelengths, values):

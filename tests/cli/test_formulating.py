@@ -172,3 +172,10 @@ def test_a_substrates_thin_prints_are_learnt_at_their_weight(run, ink, green, tm
     (found,) = run("match", green, *ink, "--json")
     assert found["substrate"] == "Board"
     assert found["recipes"][0]["amounts"]["Yellow"] == pytest.approx(GREEN[1], rel=0.05)
+
+
+def test_a_lamps_power_may_come_before_its_wavelengths(tmp_path):
+    rows = [[band, band % 37] for band in range(380, 781, 5)]
+    usual = read_lamp(small.write_csv(tmp_path / "Shop.csv", ["nm", "power"], rows))
+    turned = small.write_csv(tmp_path / "Shop.csv", ["power", "nm"], [it[::-1] for it in rows])
+    assert read_lamp(turned) == usual
