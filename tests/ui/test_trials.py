@@ -199,7 +199,7 @@ def test_unlike_conditions_are_pointed_out_and_an_empty_recipe_refused(qtbot, pa
     for at in PALE.nonzero()[0].tolist():
         dialog.weighed.add_colorant(at)
         qtbot.keyClicks(dialog.weighed.fields[at], str(PALE[at]))
-    assert dialog.doubts.text().splitlines() == [
+    assert dialog.doubts.text().split("\n\n") == [
         "Measured unlike the standard: SCE against SCI.",
         "Measured unlike the library’s samples: SCE against SCI.",
     ]
