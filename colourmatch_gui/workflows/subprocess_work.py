@@ -1,5 +1,6 @@
 """Long work in a process of its own, which leaves the window its interpreter and can be stopped."""
 
+import io
 import multiprocessing
 import os
 import pickle
@@ -7,6 +8,7 @@ import threading
 import traceback
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from dataclasses import fields, is_dataclass
 from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
@@ -36,7 +38,7 @@ def run_in_subprocess(
     process.start()
     theirs.close()
     try:
-        ours.send(work)
+        ours.send_bytes(_pickled(work))
         while True:
             check()
             if ours.poll(0.05):
@@ -69,8 +71,6 @@ def share_out(
     count = max(min(os.cpu_count() or 1, len(items) // _WORTH_A_PROCESS), 1)
     shares = [list(enumerate(items))[at::count] for at in range(count)]
     own = shares.pop(0) if here else []
-    # Pickled at once, since the work fills caches as it goes.
-    parcels = [pickle.dumps((work, share)) for share in shares]
     hearing, ended = threading.Lock(), threading.Event()
 
     def heard(news: tuple[int, Result]) -> None:
@@ -84,8 +84,8 @@ def share_out(
 
     with ThreadPoolExecutor(count) as pool:
         others = [
-            pool.submit(run_in_subprocess, partial(_work_through, it), heard, go_on)
-            for it in parcels
+            pool.submit(run_in_subprocess, partial(_work_through, work, share), heard, go_on)
+            for share in shares
         ]
         try:
             for at, item in own:
@@ -96,10 +96,27 @@ def share_out(
             ended.set()
 
 
-def _work_through(parcel: bytes, tell: Callable[[object], None]) -> None:
-    work, share = pickle.loads(parcel)
+def _work_through(
+    work: Callable[[Item], object], share: list[tuple[int, Item]], tell: Callable[[object], None]
+) -> None:
     for at, item in share:
         tell((at, work(item)))
+
+
+class _WithoutCaches(pickle.Pickler):
+    """Sends only a dataclass's own fields. Another thread may be adding to its caches."""
+
+    def reducer_override(self, thing: Any) -> Any:
+        kind: Callable[..., object] = type(thing)
+        if not is_dataclass(thing) or isinstance(thing, type):
+            return NotImplemented
+        own = {each.name: getattr(thing, each.name) for each in fields(thing) if each.init}
+        return partial(kind, **own), ()
+
+
+def _pickled(work: object) -> bytes:
+    _WithoutCaches(parcel := io.BytesIO()).dump(work)
+    return parcel.getvalue()
 
 
 def _serve(parent: Connection) -> None:

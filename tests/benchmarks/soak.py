@@ -227,9 +227,9 @@ class User:
         if not trainer.current:
             assert "Out of date" in page.results.chart.banner.text()
             return
-        assert not may_change_models(shown.matcher.trained_on, library), "stale models"
+        assert not may_change_models(trainer.modelled.library, library), "stale models"
         self.compared += 1
-        fresh = replace(shown.matcher, library=library, trained=trainer.modelled.trained)
+        fresh = trainer.modelled.matcher(shown.matcher.kind, library)
         expected = answer(fresh, library, session.current_target)
         for one, other in zip(shown.offers, expected.offers, strict=True):
             np.testing.assert_allclose(one.recipe.amounts, other.recipe.amounts, 1e-3, 1e-6)
