@@ -30,6 +30,7 @@ from colourmatch_gui.workflows.shades.offers import (
 )
 from colourmatch_gui.workflows.shades.sheets import Sheet, top_up
 
+_LEAST_SHOWN = 0.005  # a list of dyes that are all at 0% says nothing
 _ROWS_SHOWN = 3
 
 
@@ -183,9 +184,9 @@ def _print_match(outcome: Outcome, usual: Matcher) -> None:
         on += f", at {matcher.steering.film:g}% film weight"
     first = outcome.best.origin and f": the first recipe is {outcome.best.origin.lower()}"
     say(f"\n{outcome.best.name}{on}{first}")
-    if match.dye_sets:
+    if match.dye_sets and match.dye_sets[0].probability >= _LEAST_SHOWN:
         say(f"  Dyes: {listed(match.dye_sets)}; other dyes {match.other_dyes:.0%}")
-    if match.pairs:
+    if match.pairs and match.pairs[0].probability >= _LEAST_SHOWN:
         say(f"  Pairs: {listed(match.pairs)}")
     rows = [
         [

@@ -31,6 +31,7 @@ class Bucket(NamedTuple):
     amounts: Floats
     most: float = 1.0  # the share of the batch that it could make
     id: str = ""  # of the library's leftover, if it is one
+    kilograms: float = 0  # as its table states; 0 if it does not
 
 
 class _Passing(NamedTuple):

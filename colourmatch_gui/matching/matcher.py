@@ -320,10 +320,10 @@ class Matcher:
         """Each limit is lifted in turn, and tried on the nearest recipe and the unsteered one."""
         standard, limits = nearest.standard, list(limits_of(self.library, self.steering))
         if not limits:
-            return ()
+            return self._blocking_groups(standard)
         free = self.steered(Steering(max(self.steering.most_colorants, Steering.most_colorants)))
         if not _will_do(best := free.recipes(standard)[0]):
-            return ()
+            return self._blocking_groups(standard)
         if len(limits) == 1:
             return (limits[0][0],)
         starts = np.array([nearest.amounts, best.amounts])
@@ -338,6 +338,14 @@ class Matcher:
             return False
 
         return tuple(words for words, without in limits if reaches(without))
+
+    def _blocking_groups(self, standard: Standard) -> tuple[str, ...]:
+        """Groups belong to the colorants, so no steering lifts them."""
+        if len({each.group for each in self.library.colorants} - {""}) < 2 or self.steering.group:
+            return ()
+        colorants = tuple(replace(each, group="") for each in self.library.colorants)
+        mixed = replace(self, library=replace(self.library, colorants=colorants))
+        return ("keeping to one group",) * _will_do(mixed.recipes(standard)[0])
 
 
 def _will_do(recipe: Recipe) -> bool:

@@ -69,7 +69,11 @@ def search(
     used, missed = (solved.amounts > 0) & space.is_colour, standard.delta_e(solved.curves)
     hopeful = missed[: len(habitual), 0] < _HOPEFUL * standard.tolerances[0]
     kept = np.union1d(_finalists(used, np.sqrt(solved.cost)), np.flatnonzero(hopeful)[:_HABITUAL])
-    found = refine(standard, solver, chosen[kept], solved.amounts[kept])
+    # A set that left a colour out stands for the smaller set too, and might take it up again.
+    smaller = chosen & (used | ~space.is_colour)
+    twice = kept[(smaller != chosen)[kept].any(axis=1) & used[kept].any(axis=1)]
+    sets = np.vstack([chosen[kept], smaller[twice]])
+    found = refine(standard, solver, sets, solved.amounts[np.append(kept, twice)])
     if prices is None:
         return found
     costs = solved.amounts @ prices

@@ -300,3 +300,9 @@ def test_cxf_x4_gives_each_tint_and_its_backing():
         ("Teal 40%", "white"),
         ("Teal 40%", "black"),
     ]
+
+
+@pytest.mark.parametrize("text", ["900 9o, 540 10", "900 o.5"])
+def test_a_mistyped_amount_beside_a_dyes_number_is_no_dye(text):
+    with pytest.raises(UserError, match="is not a name and an amount"):
+        parse_recipe(text)

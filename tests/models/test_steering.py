@@ -21,6 +21,7 @@ from colourmatch_gui.matching.ranking import penalty
 from colourmatch_gui.models.forward import ModelKind
 from colourmatch_gui.workflows.libraries.building import library_from_table
 from colourmatch_gui.workflows.libraries.trained_library import trained_afresh
+from colourmatch_gui.workflows.shades.leftovers import buckets_in
 from colourmatch_gui.workflows.shades.replacing import replacements
 from colourmatch_gui.workflows.shades.trials import new_trial
 from tests import small_libraries as small
@@ -90,6 +91,11 @@ def test_groups_are_not_mixed_and_one_can_be_asked_for():
     matcher = dyes(group=lambda at: "AB"[at % 2])
     assert all(len(set(np.flatnonzero(it.amounts) % 2)) == 1 for it in recipes(matcher, MOSS))
     assert not any(each.amounts[::2].any() for each in recipes(matcher, MOSS, group="b"))
+
+
+def test_groups_are_named_when_they_put_a_shade_out_of_reach():
+    matcher = dyes(group=lambda at: f"Group {at}")
+    assert matcher.match(MOSS).blocked_by == ("keeping to one group",)
 
 
 def test_light_fastness_goes_by_a_dyes_amount_and_washing_by_the_whole_depth():
@@ -257,3 +263,10 @@ def test_a_grey_from_black_is_steadier_than_one_from_three_colours_and_ranks_for
     assert black.amounts[2] > 9 and mixed.colours == 3
     assert mixed.touchiness > 1.5 * black.touchiness
     assert penalty(replace(black, touchiness=mixed.touchiness)) > penalty(black) + 0.05
+
+
+def test_a_table_of_leftovers_gives_their_weights(tmp_path):
+    matcher, table = dyes(), tmp_path / "buckets.csv"
+    first = matcher.library.colorant_names[0]
+    table.write_text(f"name,{first},Weight\nA,5,6 kg\nB,2,500 g\nC,1,\n")
+    assert [each.kilograms for each in buckets_in(matcher, table)] == [6, 0.5, 0]

@@ -25,7 +25,8 @@ _FORMS = [
     re.compile(rf"{_AMOUNT} (?P<name>.+)", re.I),
     re.compile(rf"(?P<name>.*\S) ?\( ?{_AMOUNT} ?\)", re.I),
 ]
-_DYE = re.compile(r".*[^\W\d].*|\d[\d/-]*")  # a name with a letter in it, or a mill's number
+# A name with a letter in it, or a mill's number. "9o" and "o.5" are mistyped amounts.
+_DYE = re.compile(r"(?!(?=.*\d)[\d.,oOl]+$).*[^\W\d].*|\d[\d/-]*")
 # A comma between digits is a decimal mark, unless a dye's number and its amount follow it.
 _BETWEEN = re.compile(r"[+;&|\n]|\s/\s|(?<!\d),(?!\d+\b(?![ :=]+\d|-))|,(?!\d)|,(?=[\w-]+[ :=]+\d)")
 # In "Black B 133% gran 0.5%", the first figure is the brand's strength, and part of its name.

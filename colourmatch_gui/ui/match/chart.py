@@ -122,7 +122,7 @@ class Chart(Card):
             else [Curve("Target", standard.curve, swatches(standard.curve)[0].hex, width=3.2)]
         )
         if target and is_flat(target[0].reflectance):
-            target[0] = target[0]._replace(name="Target (flat: no min-max form)")
+            target[0] = target[0]._replace(name="Target (flat)")
         self.title.setText(answer.target.name)
         self.plot.set_curves([*target, *predictions, *others])
         self.difference.setVisible(standard.curve is not None)

@@ -167,7 +167,10 @@ class LeftoversDialog(SessionDialog):
 
     def _add(self, found: Sequence[Bucket]) -> None:
         self._keep(
-            [leftovers.as_leftover(self.session.library, it.name, it.amounts) for it in found]
+            [
+                leftovers.as_leftover(self.session.library, it.name, it.amounts, it.kilograms)
+                for it in found
+            ]
         )
 
     def _import(self) -> None:

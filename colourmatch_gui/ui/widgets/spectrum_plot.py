@@ -164,7 +164,8 @@ class SpectrumPlot(Plot):
             high = _stepped(1.03 * high, 1.1) or (100 if self.view is View.REFLECTANCE else 1)
             low = min(0.0, float(self._values.min(initial=0)))
         self.plotItem.setYRange(low, high, padding=0)
-        if self.cursor_band >= 0:  # its dots can overhang the layers, which repaint themselves
+        # The cursor's dots and the key lie outside the layers, which repaint only themselves.
+        if self.cursor_band >= 0 or self._key_above:
             self.viewport().update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -203,12 +203,13 @@ class Table(QTableView, Generic[Row]):
         self._quiet = False
 
     def _fit_columns(self) -> None:
-        """Widens columns for their content, but leaves alone those that the user has sized."""
+        """To their content. One that the user has sized is only ever widened."""
         header, columns = self.horizontalHeader(), self._model.columns
         widths = [each.width or self._width_for(each) for each in columns]
         for at, (column, width) in enumerate(zip(columns, widths, strict=True)):
             header.setSectionResizeMode(at, QHeaderView.ResizeMode.Interactive)
-            if column.stretch or not self._fitted or width > self._fitted[at]:
+            untouched = not self._fitted or header.sectionSize(at) == self._fitted[at]
+            if column.stretch or untouched or width > self._fitted[at]:
                 header.resizeSection(at, width)
         self._fitted = widths
         self._share_spare_width()

@@ -1,5 +1,6 @@
 """The list of leftovers, and the shades that can use them up."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,7 +11,9 @@ import numpy as np
 
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.errors import UserError
+from colourmatch_gui.formats.contents import Contents
 from colourmatch_gui.formats.options import NO_OPTIONS, ReadOptions
+from colourmatch_gui.formats.tables.amounts import amount_in, decimal_marks, split_heading
 from colourmatch_gui.library.lists import with_records
 from colourmatch_gui.library.records import Leftover, Library, Steering, Target, Work
 from colourmatch_gui.matching.assessment import Recipe
@@ -20,6 +23,9 @@ from colourmatch_gui.models.training_set import amounts_array, amounts_by_id
 from colourmatch_gui.workflows.importing.recipe_tables import amounts_in
 from colourmatch_gui.workflows.importing.remembered import opened, whole_spectra
 from colourmatch_gui.workflows.libraries.editing import change_settings
+
+_WEIGHT = re.compile(r"(weight|mass|kg)\b")
+_KILOGRAMS = {"kg": 1, "g": 0.001}
 
 
 class Taker(NamedTuple):
@@ -41,8 +47,26 @@ def buckets_in(matcher: Matcher, path: Path, options: ReadOptions = NO_OPTIONS) 
         except UserError as no_recipes:
             return _from_readings(matcher, path, options, no_recipes)
         contents.account.refuse_faults()
+        weights = _kilograms(contents)
     rows = zip(table.names, amounts_in(matcher, table), strict=True)
-    return [Bucket(name, amounts) for name, amounts in rows if amounts.any()]
+    buckets = [Bucket(name, amounts) for name, amounts in rows]
+    if len(weights) == len(buckets):
+        buckets = [it._replace(kilograms=kg) for it, kg in zip(buckets, weights, strict=True)]
+    return [each for each in buckets if each.amounts.any()]
+
+
+def _kilograms(contents: Contents) -> list[float]:
+    """From a column of weights, which are in kg unless they or their heading say g."""
+    weights = []
+    for records in (each.records for each in contents.tables):
+        for at in records.find(_WEIGHT)[:1]:
+            usual = split_heading(records.headings[at])[1] or "kg"
+            for row, cell in enumerate(records.cells(at)):
+                amount, unit = amount_in(cell, decimal_marks(records.grid))
+                if (unit := unit or usual) not in _KILOGRAMS:
+                    raise UserError(f"{records.place(row, at)}: give the weight in kg or g")
+                weights.append(amount * _KILOGRAMS[unit])
+    return weights
 
 
 def _from_readings(
@@ -70,9 +94,8 @@ def _matched(matcher: Matcher, bucket: Target) -> Bucket:
     return Bucket(bucket.name, recipe.amounts)
 
 
-def as_leftover(library: Library, name: str, amounts: Floats) -> Leftover:
-    """With no weight yet."""
-    return Leftover(name, 0.0, amounts_by_id(library.colorants, amounts))
+def as_leftover(library: Library, name: str, amounts: Floats, kilograms: float = 0) -> Leftover:
+    return Leftover(name, kilograms, amounts_by_id(library.colorants, amounts))
 
 
 def keep_leftovers(library: Library, leftovers: Sequence[Leftover]) -> Library:
