@@ -289,7 +289,7 @@ class Matcher:
         pairs = order[sets[order].sum(axis=1) == 2][:_PAIRS_LISTED]
         wanted = np.union1d(likeliest, pairs)
         wanted = wanted[self.allows(sets[wanted]) & self.solves_dye_sets]
-        found = self._best_with(standard, sets[wanted], evidence.amounts[0, wanted])
+        found = self.best_with(standard, sets[wanted], evidence.amounts[0, wanted])
         offered = {at: recipe for at, recipe in zip(wanted.tolist(), found, strict=True) if recipe}
         recipes = dict(zip(offered, self.assessor.with_odds([*offered.values()]), strict=True))
 
@@ -301,7 +301,7 @@ class Matcher:
 
         return listed(likeliest), listed(pairs)
 
-    def _best_with(self, standard: Standard, sets: Flags, start: Floats) -> list[Recipe | None]:
+    def best_with(self, standard: Standard, sets: Flags, start: Floats) -> list[Recipe | None]:
         """As predicted. None where a set's best recipe may not be offered."""
         if not len(sets):
             return []
@@ -333,7 +333,7 @@ class Matcher:
                 lifted = self.steered(steering)
                 sets = (starts > 0) & self.samples.is_colour
                 allowed = lifted.allows(sets)
-                found = lifted._best_with(standard, sets[allowed], starts[allowed])
+                found = lifted.best_with(standard, sets[allowed], starts[allowed])
                 return any(each and _will_do(each) for each in found)
             return False
 

@@ -221,9 +221,11 @@ def test_the_approved_recipe_is_carried_over_to_another_substrate(lab):
     lab.edit(partial(set_substrate, target_ids=[lab.job()[2].id], name="Jersey"))
     matcher, library, _ = lab.job()
     job = library.targets[-1]
-    carried = answer(matcher.for_target(job), library, job).offers[1]
+    offers = answer(matcher.for_target(job), library, job).offers
+    (carried,) = (each for each in offers if np.array_equal(each.recipe.amounts > 0, OLIVE > 0))
     assert carried.origin == "Carried over" and "approved on Poplin" in carried.history[0]
-    assert carried.recipe.chance is None
+    predicted = matcher.for_target(job).model(matcher.kind).predict(carried.recipe.amounts)
+    assert carried.recipe.curve == pytest.approx(predicted, abs=1e-5)
     assert carried.recipe.amounts == pytest.approx(OLIVE / mill.UPTAKE["Jersey"], rel=0.08)
 
 

@@ -176,7 +176,7 @@ def test_a_dialog_takes_typing_at_once_and_saves_on_enter(qtbot, spectra_window)
     qtbot.waitUntil(dialog.isActiveWindow)
     qtbot.keyClicks(QApplication.focusWidget(), "Mill & Co")
     qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
-    assert spectra_window.session.profile.name == "Mill & Co"
+    assert spectra_window.session.library.settings.customers[0].name == "Mill & Co"
 
 
 def test_a_renamed_profile_is_not_kept_under_its_old_name_too(spectra_window):
@@ -187,3 +187,20 @@ def test_a_renamed_profile_is_not_kept_under_its_old_name_too(spectra_window):
         dialog.name.setText(name)
         click(dialog, "Save")
     assert [each.name for each in session.library.settings.customers] == ["Acme Mills"]
+
+
+def test_a_customers_profile_need_not_judge_the_other_shades(spectra_window):
+    session, usual = spectra_window.session, spectra_window.session.profile
+    (dialog := ProfileDialog(spectra_window, session, new=True)).show()
+    dialog.name.setText("Acme")
+    dialog.for_all.setChecked(False)
+    click(dialog, "Save")
+    spectra_window.menus.profiles.aboutToShow.emit()
+    spectra_window.menus.profiles.actions()[-1].menu().actions()[0].trigger()
+    dialog = spectra_window.findChildren(ProfileDialog)[-1]
+    dialog.tolerances[0].setText("0.5")
+    click(dialog, "Save")
+    assert session.profile == usual
+    assert [(it.name, it.tolerances[0]) for it in session.library.settings.customers] == [
+        ("Acme", 0.5)
+    ]

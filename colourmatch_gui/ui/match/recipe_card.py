@@ -23,7 +23,7 @@ from colourmatch_gui.ui.widgets.swatch import swatch_icon
 from colourmatch_gui.ui.widgets.text import label, menu_text, number, sentence, set_tone, tooltip
 from colourmatch_gui.units import UNKNOWN_UNIT
 from colourmatch_gui.workflows.shades.answers import Answer
-from colourmatch_gui.workflows.shades.offers import CARRIED_OVER, Offer
+from colourmatch_gui.workflows.shades.offers import Offer
 
 _MARKS = {"good": "✓ ", "text": "", "warning": "≈ ", "bad": "✕ "}
 
@@ -174,7 +174,7 @@ class RecipeCard(Card):
 def _outlook(offer: Offer) -> list[str]:
     recipe = offer.recipe
     slight = [f"{recipe.miss.capitalize()}."] * bool(recipe.in_reach and recipe.miss)
-    if offer.trial or offer.origin == CARRIED_OVER:
+    if offer.trial:
         return [*slight, *offer.history]
     if offer.is_correction:
         return [*slight, "Allows for how the trials came out."]

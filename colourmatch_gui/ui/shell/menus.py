@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from colourmatch_gui import __version__
+from colourmatch_gui.colorimetry.profile import Profile
 from colourmatch_gui.folders import user_folder
 from colourmatch_gui.library.store import SUFFIX
 from colourmatch_gui.ui.services.importer import Importer
@@ -138,6 +139,14 @@ class Menus(QMenuBar):
         menu.addAction(
             "&New customer profile…", lambda: ProfileDialog(self._window, session, new=True).open()
         )
+        customers = [it for it in session.library.settings.customers if it != session.profile]
+        if customers:
+            others = menu.addMenu("&Change a customer’s profile")
+            for each in customers:
+                others.addAction(each.name.replace("&", "&&"), partial(self._change_profile, each))
+
+    def _change_profile(self, customer: Profile) -> None:
+        ProfileDialog(self._window, self._session, customer=customer).open()
 
     def _ask_library(self) -> None:
         if paths := ask_files(self._window, "Open library", "Libraries", [SUFFIX]):

@@ -34,6 +34,7 @@ from colourmatch_gui.ui.widgets.number_field import NumberField
 from colourmatch_gui.ui.widgets.text import label
 from colourmatch_gui.workflows.quality.profiles import (
     delete_profile,
+    keep_profile,
     lamps_of,
     profiles_on_offer,
     use_profile,
@@ -65,14 +66,16 @@ def _full_name(light: str) -> str:
 
 
 class ProfileDialog(SessionDialog):
-    """Edits the profile in use, or starts a new customer's from it."""
+    """Edits the profile in use or a `customer`'s, or starts a new customer's."""
 
-    def __init__(self, parent: QWidget, session: Session, new: bool = False) -> None:
+    def __init__(
+        self, parent: QWidget, session: Session, new: bool = False, customer: Profile | None = None
+    ) -> None:
         super().__init__(
             parent, session, "New customer profile" if new else "Lights and tolerances"
         )
         self.setMinimumWidth(440)
-        profile = session.profile
+        profile = customer or session.profile
         self._own_name = "" if new else profile.name
         self.name = QLineEdit(self._own_name, placeholderText="The customer's name")
         self.observer = _choice({f"{each}°": each for each in OBSERVERS}, profile.observer)
@@ -100,6 +103,12 @@ class ProfileDialog(SessionDialog):
         form.addRow("Within ±", row(*chain.from_iterable(named), None))
         form.addRow("Metamerism index", self.index)
         form.addRow("", row(self.limited, None, self.limit))
+        # Once there are trials, one customer's terms would change the verdicts of a whole book.
+        self.for_all = QCheckBox("Also judge all other shades by it", self)
+        self.for_all.setChecked(not (customer or (new and session.library.trials)))
+        self.for_all.setVisible(new)
+        if new:
+            form.addRow("", self.for_all)
 
         self.problem = label(tone="bad", wrap=True)
         standard = QDialogButtonBox.StandardButton
@@ -173,8 +182,12 @@ class ProfileDialog(SessionDialog):
         except UserError as error:
             self.problem.setText(str(error))
             return
-        use = partial(use_profile, profile=profile, old_name=self._own_name)
-        if self.session.edit("change of profile", use):
+        save = use_profile if self.for_all.isChecked() else keep_profile
+        change = partial(save, profile=profile, old_name=self._own_name)
+        if self.session.edit("change of profile", change):
+            if save is keep_profile:
+                said = f"Saved. It judges the shades whose customer is {profile.name}."
+                self.session.notify(said, "info")
             self.accept()
 
     def _delete(self) -> None:

@@ -12,12 +12,18 @@ def profiles_on_offer(settings: Settings) -> list[Profile]:
     return list({profile.name: profile for profile in profiles}.values())
 
 
-def use_profile(library: Library, profile: Profile, old_name: str = "") -> Library:
-    """Puts a profile in use, and keeps it under its name unless it is one of the usual ones."""
+def keep_profile(library: Library, profile: Profile, old_name: str = "") -> Library:
+    """Under its name, unless it is one of the usual ones. It judges that customer's shades."""
     customers = {each.name: each for each in library.settings.customers}
     customers[old_name or profile.name] = profile
     kept = tuple(each for each in customers.values() if each not in (TEXTILE, INK, PAINT))
-    return replace(library, settings=replace(library.settings, profile=profile, customers=kept))
+    return replace(library, settings=replace(library.settings, customers=kept))
+
+
+def use_profile(library: Library, profile: Profile, old_name: str = "") -> Library:
+    """Keeps it, and judges by it every shade whose customer has no profile."""
+    library = keep_profile(library, profile, old_name)
+    return replace(library, settings=replace(library.settings, profile=profile))
 
 
 def delete_profile(library: Library, name: str) -> Library:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import compress, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -68,7 +68,12 @@ def all_offers(matcher: Matcher, library: Library, target: Target) -> tuple[Matc
     match, found = offers_for(matcher, target)
     own = list(own_offers(matcher, library, target))
     if carried := carried_over(matcher, library, target):
-        found.insert(1, carried)
+        # It is listed once, in the lead if the search put the same colorants there.
+        same = [np.array_equal(it.recipe.amounts > 0, carried.recipe.amounts > 0) for it in found]
+        if same[0]:
+            found[0] = found[0]._replace(origin=carried.origin, remark=carried.remark)
+        else:
+            found = [found[0], carried, *compress(found[1:], np.logical_not(same[1:]))]
     held = {each.recipe.amounts.tobytes() for each in own}
     return match, [*own, *(it for it in found if it.recipe.amounts.tobytes() not in held)]
 

@@ -136,11 +136,7 @@ class Offer(NamedTuple):
     @property
     def changes(self) -> dict[int, float]:
         """By colorant, in percent of what the trial or proven recipe that it came from held."""
-        if not isinstance(self.advisor, Corrector) or self.origin not in (
-            CORRECTED,
-            ADJUSTED,
-            CARRIED_OVER,
-        ):
+        if not isinstance(self.advisor, Corrector) or self.origin not in (CORRECTED, ADJUSTED):
             return {}
         pairs = enumerate(zip(self.advisor.amounts[-1], self.recipe.amounts, strict=True))
         return {at: float(100 * (new / old - 1)) for at, (old, new) in pairs if old}

@@ -102,24 +102,24 @@ def passed_trial(library: Library, target: Target) -> Trial | None:
 
 
 def carried_over(matcher: Matcher, library: Library, target: Target) -> Offer | None:
-    """For a job with no trials, the shade's approved recipe on another substrate, adjusted."""
+    """For a job with no trials, the colorants that were approved on another substrate.
+
+    How that trial came out is left aside. On a real dyehouse's history, carrying a dip's miss to
+    another cloth made the median miss 1.4 where it had been 1.0.
+    """
     if library.history_of(target.id):
         return None
     for other in same_shades(library, target):
         trial = approved_trial(library, other)
-        if not (trial and trial.reading and is_whole(library, trial)):
+        if not (trial and is_whole(library, trial)) or trial.substrate == matcher.substrate:
             continue
-        there = matcher.for_target(other)
-        if there.substrate != matcher.substrate:
-            made = from_approved(there, library, other, trial)
-            curves = matcher.as_if_made_today(made.amounts, made.curves, there.conditions)
+        start = as_weighed(library, trial)[None]
+        colours, standard = (start > 0) & matcher.samples.is_colour, matcher.standard(target)
+        if matcher.allows(colours)[0] and (best := matcher.best_with(standard, colours, start)[0]):
             on = trial.substrate or "another substrate"
-            remark = f"Adjusted from trial {trial.number}, which was approved on {on}."
-            # As a correction, since the odds of a proven recipe hold on its own substrate alone.
-            corrector = replace(made, matcher=matcher, curves=curves, proven="")
-            recipe = corrector.adjusted(matcher.standard(target))
-            if matcher.allows((made.amounts > 0) & matcher.samples.is_colour)[0]:
-                return Offer(recipe, corrector, CARRIED_OVER, remark=remark)
+            remark = f"The colorants of trial {trial.number}, which was approved on {on}."
+            recipe = matcher.assess(standard, best.amounts[None])[0]
+            return Offer(recipe, matcher, CARRIED_OVER, remark=remark)
     return None
 
 
