@@ -48,7 +48,7 @@ SELF_CONTAINED = (
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
-    parser.add_argument("--seed", type=int, default=11, help="lower ones were used in development")
+    parser.add_argument("--seed", type=int, default=21, help="lower ones were used in development")
     given = parser.parse_args(arguments)
     if unknown := set(given.groups) - set(GROUPS):
         parser.error(f"no group is called {min(unknown)}; choose from {', '.join(GROUPS)}")

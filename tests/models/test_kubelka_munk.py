@@ -14,6 +14,7 @@ from colourmatch_gui.models.training_set import constant_total, training_set
 from colourmatch_gui.spectra.views import perceptual
 from colourmatch_gui.training.optical_form import choose_optics
 from tests import small_libraries as small
+from tests.benchmarks.few_samples import one_tint_each
 from tests.models.mills import mill
 from tests.printing import cmc
 
@@ -141,3 +142,10 @@ def test_a_weak_dye_lot_is_found_from_one_print():
         km, amounts, small.dyed(0.8 * amounts), 300 * np.eye(31)[None], amounts[0] > 0, 0.3
     )
     assert found == pytest.approx([1, 0.8, 1], abs=0.02)
+
+
+@pytest.mark.parametrize("seed", [6, 14])
+def test_a_white_base_is_not_taken_for_a_wrong_sample_among_its_tints(seed):
+    """A start that gives the white some of the pastes’ K leaves these at ΔE 2 to 3."""
+    (figure,) = one_tint_each(seed)
+    assert figure.value < 0.7

@@ -194,13 +194,17 @@ def rough_absorption(samples: TrainingSet, optics: Optics) -> Floats:
     else:
         wanted = k_over_s(inside) * (shares @ usual_scattering(samples, optics))[:, None]
     wanted = np.maximum(wanted, 1e-3)
-    palest = np.quantile(wanted, 0.01, axis=0, method="lower")
+    # The medium, a white or a base absorbs no more than the palest samples that hold it.
+    ground = np.flatnonzero(np.append(True, ~samples.is_colour) & shares.any(axis=0))
+    held = ((shares[:, at] > 0, at) for at in ground)
+    each_share = (wanted[rows] / shares[rows, at, None] for rows, at in held)
+    palest = np.array([np.quantile(it, 0.01, axis=0, method="lower") for it in each_share])
     absorption = np.ones((shares.shape[1], len(BANDS)))
     # Multiplicative steps keep K positive. The powers let pale and deep samples count alike.
     for _ in range(40):
         found = shares @ absorption
         absorption *= (shares.T @ (wanted / found**1.5) + 1e-6) / (shares.T @ found**-0.5 + 1e-6)
-        absorption[0] = np.minimum(absorption[0], palest)  # the medium is in every sample
+        absorption[ground] = np.minimum(absorption[ground], palest)
     return np.asarray(np.log(absorption + 3e-3 * absorption.max(axis=1, keepdims=True) + 1e-5))
 
 
