@@ -36,6 +36,7 @@ class Contents:
         self.account, self.options = Account(), options
         self.sheets: list[SourceSheet] = []
         self.tables: list[Table] = []
+        self.standards: list[Reading] = []  # of the latest readings, those that it marks as such
         self.standing = Account(self.file.account)  # remarks that hold whatever is read
         with self.file.named_in_errors():
             self._choose_sheets()
@@ -120,6 +121,12 @@ class Contents:
         readings = readings_of(curves, self.options, self.file.stem, account)
         if len(self.sheets) > 1:
             _keep_once_each(measured, readings, account)
+        named = {each.standard for each in readings.values()}
+        self.standards = [
+            each
+            for curve, each in readings.items()
+            if curve.is_standard or (each.name in named and not each.standard)
+        ]
         return list(readings.values())
 
     def _why_no_spectra(self) -> str:

@@ -41,6 +41,7 @@ class Curve:
     table: object = None  # curves from one table share a scale
     filled: bool = True  # it has at least one value
     fault: str = ""  # why it cannot be read
+    is_standard: bool = False  # its file says so
 
     @property
     def item(self) -> str:

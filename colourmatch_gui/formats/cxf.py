@@ -107,7 +107,12 @@ class _Cxf:
             kind = specification.findtext("MeasurementSpec/MeasurementType", "").strip()
             quantity = _KINDS_OF_CUSTOM.get(kind, Quantity.REFLECTANCE)
         reading = self._reading(sample, spectrum, wavelengths, values)
-        return Curve(self._as_tint(reading, sample, spectrum), Label(quantity, "fraction"), place)
+        return Curve(
+            self._as_tint(reading, sample, spectrum),
+            Label(quantity, "fraction"),
+            place,
+            is_standard=sample.get("ObjectType") in ("Standard", "Target") and not reading.standard,
+        )
 
     def _as_tint(self, reading: Reading, sample: Element, spectrum: Element) -> Reading:
         key, name = sample.get("Id"), spectrum.get("Name")

@@ -1,6 +1,7 @@
 """X-Rite MIF: standards and samples, each with a curve for every geometry, in percent."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.account import Account
@@ -27,13 +28,15 @@ def mif_entries(text: str, account: Account) -> Iterator[Curve]:
     check_curves(text.count("ANGL="))
     name = standard = latest = ""
     standards = set()
-    predicted = False
+    predicted = is_standard = False
     for title, line, settings in sections(text):
         stated = {each.key: each.value for each in settings}
         if title == "STANDARD":
             name, standard, predicted = stated.get("NAME", ""), "", False
             standards.add(latest := name)
+            is_standard = True
         elif title in ("SAMPLE", "TRIAL", "BATCH"):
+            is_standard = False
             # In a sample, NAME is its standard's and LOT its own.
             named, lot = stated.get("NAME", ""), stated.get("LOT", "")
             standard = named if named and (lot or named in standards) else latest
@@ -43,7 +46,7 @@ def mif_entries(text: str, account: Account) -> Iterator[Curve]:
         for setting in settings:
             if setting.key == "ANGL" and not predicted:
                 with account.record():
-                    yield _entry(setting, name, standard)
+                    yield replace(_entry(setting, name, standard), is_standard=is_standard)
 
 
 def _entry(setting: Setting, name: str, standard: str) -> Curve:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -54,7 +55,8 @@ def qtx_entries(text: str, account: Account) -> Iterator[Curve | Colour]:
                 terms = own.get("ILLUMINANT", ""), own.get("OBSERVER", "")
                 yield xyz_colour(standard, xyz, *terms, place)
             else:
-                yield _entry(own, standard if is_batch else "", place)
+                curve = _entry(own, standard if is_batch else "", place)
+                yield replace(curve, is_standard=not is_batch)
         for line in lines[1:]:
             account.fault(f"line {line}: a second curve has no [heading] of its own")
 

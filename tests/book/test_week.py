@@ -17,6 +17,7 @@ from colourmatch_gui.library.teaching import teaching_samples
 from colourmatch_gui.spectra.reading import MeasuringConditions
 from colourmatch_gui.weighing import processes
 from colourmatch_gui.weighing.quantities import weigh
+from colourmatch_gui.workflows.importing.files import import_files
 from colourmatch_gui.workflows.libraries.listing import Jobs
 from colourmatch_gui.workflows.shades import filing
 from colourmatch_gui.workflows.shades.book import searched, shades_among
@@ -99,10 +100,43 @@ def test_filed_readings_and_their_standards_become_no_new_shades(lab, waiting):
     ]
     filings = filing.filings_for(lab.library, readings)
     lab.edit(partial(filing.file_readings, filings=filings))
-    assert [it.name for it in filing.left_unfiled(lab.library, readings, filings)] == ["Sky"]
+    batch, shade = filing.left_unfiled(lab.library, readings, filings)
+    assert (batch.conditions.specular, batch.standard, shade.name) == ("SCE", "Rust", "Sky")
     assert [bool(it.reading and it.terms) for it in lab.library.trials] == [False, True]
     with pytest.raises(UserError, match="nothing was saved"):
         lab.edit(partial(filing.file_readings, filings=filings))
+
+
+def test_a_dip_that_was_read_in_two_ways_is_one_trial_and_loses_no_reading(lab, waiting):
+    rust, olive = (mill.dip(as_weighed(lab.library, it), name="#1") for it in waiting[::-1])
+    twins = [
+        rust._replace(conditions=MeasuringConditions("SCI")),
+        olive._replace(conditions=MeasuringConditions("SCE")),
+    ]
+    (found,) = filing.filings_for(lab.library, twins)
+    lab.edit(partial(filing.file_readings, filings=[found]))
+    assert not filing.filings_for(lab.library, twins)
+    (other,) = filing.left_unfiled(lab.library, twins, [])
+    assert other.standard == found.target.name and other.conditions != found.reading.conditions
+
+
+def test_colour_alone_convinces_only_as_near_as_the_trial_should_come(lab, waiting):
+    def convinces(share, name):
+        dip = mill.dip(share * as_weighed(library, waiting[0]), name=name)
+        (found,) = filing.filings_for(library, [dip])
+        return [filing.is_convincing(found, library, each) for each in (matcher, None)]
+
+    matcher, library, _ = lab.job()
+    assert convinces(1, "#1") == convinces(0.7, "Olive dip") == [True, True]
+    assert convinces(0.7, "#1") == [False, False]
+
+
+@pytest.mark.parametrize("suffix", [".qtx", ".cxf", ".csv"])
+def test_what_its_file_marks_as_a_standard_is_never_a_trial(tmp_path, suffix):
+    readings = [mill.dip(OLIVE, name="Moss"), mill.dip(RUST, name="Dip", standard="Moss")]
+    write_spectra(path := tmp_path / f"new{suffix}", readings)
+    imported = import_files([path])
+    assert len(imported.shades) == 2 and [it.name for it in imported.possible_trials] == ["Dip"]
 
 
 def test_past_dips_fill_the_book_once_and_teach_once(mill_models, tmp_path):

@@ -60,14 +60,20 @@ def test_a_tray_goes_out_and_its_readings_file_themselves(
     assert cells(page.list.table, "Name") == ["Olive", "Rust"]
 
     dips = [
-        mill.dip(0.9 * as_weighed(lab.library, it), name=f"#{n}")
+        mill.dip((1, 0.75)[n] * as_weighed(lab.library, it), name=f"#{n}")
         for n, it in enumerate(lab.library.trials)
     ]
     write_spectra(path := tmp_path / "tray.csv", [*dips[::-1], mill.dip([0, 0, 2], name="Sky")])
     shown = []
-    when_dialog_opens(
-        lambda it: shown.extend(cells(it.table, "Goes under")) or click(it, "File 2 readings")
-    )
+
+    def confirm(filing):
+        shown.extend(cells(filing.table, "Goes under"))
+        filing.table.columns[0].edit(
+            filing.table.rows[0], True
+        )  # too far from its prediction to start ticked
+        click(filing, "File 2 readings")
+
+    when_dialog_opens(confirm)
     drop_and_wait(qtbot, window, path)
     assert shown == ["Rust trial 1", "Olive trial 1"] and not page.list.table.rows
     drop_and_wait(qtbot, window, path)
@@ -348,7 +354,7 @@ def test_a_reading_is_filed_in_a_range_that_is_not_open_which_can_then_be_remove
     page = ready(qtbot, window := open_window(lab.path, "Shades"))
     page.list.search.setText("olive")
     window.session.open(lab.path, other)
-    write_spectra(dips := tmp_path / "dips.qtx", [mill.dip(OLIVE * 0.99, name="Olive trial 1")])
+    write_spectra(dips := tmp_path / "dips.csv", [mill.dip(OLIVE * 0.99, name="Olive trial 1")])
     when_dialog_opens(lambda filing: click(filing, "File 1 reading"))
     drop_and_wait(qtbot, window, dips)
     (filed,) = lab.library.trials

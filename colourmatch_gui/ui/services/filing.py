@@ -23,6 +23,7 @@ from colourmatch_gui.workflows.shades.filing import (
     Filing,
     file_readings,
     filings_across,
+    is_convincing,
     left_unfiled,
 )
 
@@ -35,7 +36,13 @@ class FilingDialog(SessionDialog):
         open_at(self, 900, 440)
         filings = [filing for _, filing in found]
         self._ranges = ranges = {filing.trial: workspace for workspace, filing in found}
-        self._filings, self._ticked = filings, {each.trial for each in filings}
+        matchers = {session.workspace: session.trainer.matcher()}
+        convincing = {
+            filing.trial
+            for workspace, filing in found
+            if is_convincing(filing, workspace.library, matchers.get(workspace))
+        }
+        self._filings, self._ticked = filings, set(convincing)
         compared = {
             it.trial: compare(
                 shade_of(it.target), it.reading, ranges[it.trial].library.terms_for(it.target)
@@ -51,7 +58,9 @@ class FilingDialog(SessionDialog):
                 "From prediction",
                 lambda it: it.miss,
                 1,
-                tone=lambda it: "warning" if it.miss > NEAR else "text",
+                tone=lambda it: (
+                    "warning" if it.miss > NEAR or it.trial not in convincing else "text"
+                ),
                 help="ΔE. A large one may mean a slip in weighing, or another sample",
             ),
             Column("From standard", lambda it: compared[it.trial].delta_e[0], 2),
@@ -68,8 +77,13 @@ class FilingDialog(SessionDialog):
         self.table = Table(columns)
         self.table.set_rows(filings)
         advice = (
-            "These look like trials that await a reading. Any that you untick becomes a target."
+            "These look like trials that await a reading. Any that is not ticked becomes a target."
         )
+        if len(convincing) < len(filings):
+            advice += (
+                " A reading that is known only by its colour starts unticked if it is further from "
+                "the prediction than such a trial should be."
+            )
         self.save = button("", self._save, "primary")
         self.save.setDefault(True)
         footer = row(None, button("Cancel", self.reject), self.save)
@@ -122,7 +136,7 @@ def file_under_trials(
         workspaces += OtherRanges().beside(session.workspace)
     except UserError as error:
         session.notify(str(error))
-    if found := filings_across(workspaces, imported.readings):
+    if found := filings_across(workspaces, imported.possible_trials):
         dialog = FilingDialog(parent, session, found)
         agreed, filed = dialog.exec(), dialog.ticked
         dialog.deleteLater()

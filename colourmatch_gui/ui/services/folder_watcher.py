@@ -1,5 +1,7 @@
 """Takes in what the instrument's software exports to the watched folder."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -10,6 +12,7 @@ from colourmatch_gui.formats.options import without_options
 from colourmatch_gui.ui.services.importer import Importer
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.widgets.tasks import TaskRunner
+from colourmatch_gui.ui.widgets.text import counted
 from colourmatch_gui.workflows.importing.files import Imported
 from colourmatch_gui.workflows.shades.watched_folder import WatchedFolder
 
@@ -57,8 +60,15 @@ class FolderWatcher(QObject):
         for problem in problems:
             self._session.notify(without_options(problem))
         if news.shades:
-            self._importer.keep_as_targets(news)
+            self._bring_in(news)
         watched.remember()
+
+    def _bring_in(self, news: Imported) -> None:
+        """The folder gives each reading only once, so those that are turned down stay on offer."""
+        if not self._importer.keep_as_targets(news):
+            count = counted(len(news.shades), "new reading")
+            again: dict[str, Callable[[], object]] = {"Bring in": partial(self._bring_in, news)}
+            self._session.notify(f"Left in the watched folder: {count}.", "warning", again)
 
     def _heard(self, news: Imported | None) -> None:
         self._news = news

@@ -75,20 +75,19 @@ class Importer(QObject):
         if folder := ask_folder(self._parent, "Import every measurement in a folder"):
             self.add_targets([folder])
 
-    def keep_as_targets(self, imported: Imported) -> None:
-        """Less any readings that are filed under the trials that await them."""
+    def keep_as_targets(self, imported: Imported) -> bool:
+        """Less any that are filed under the trials that await them. False if they were not kept."""
         # Imported here because it is slow to load, and the first paint does without it.
         from colourmatch_gui.ui.services.filing import file_under_trials
 
         session = self._session
         if not settle_library(self._parent, session):
-            return
+            return False
         if (found := file_under_trials(self._parent, session, imported)) is None:
-            return
+            return False
         filed, imported = found
         if not imported.shades:
-            count = counted(filed, "reading")
-            session.notify(f"Filed {count}." if filed else _summary(0, 0), "info")
+            session.notify(_summary(filed, 0, 0), "info")
         incoming, held = as_targets(imported, session.profile), len(session.library.targets)
         old = set(ids_of(session.library, incoming))
         grown = add_targets(session.library, incoming)
@@ -100,15 +99,16 @@ class Importer(QObject):
                 f"import of {counted(added, 'target')}",
                 lambda library: grown if library is before else add_targets(library, incoming),
             ):
-                return
+                return False
         if ids := ids_of(session.library, incoming):
             session.set_current_target(next((each for each in ids if each not in old), ids[0]))
             session.targets_imported.emit(ids)
-            session.notify(_summary(added, len(old.intersection(ids))), "info")
+            session.notify(_summary(filed, added, len(old.intersection(ids))), "info")
         for assumption in imported.assumptions(session.profile):
             session.notify(assumption, "warning")
         if imported.recipe_tables:
             session.recipes_found.emit(imported.recipe_tables)
+        return True
 
     def _queue(self, request: _Request) -> None:
         self._waiting.append(request)
@@ -196,8 +196,9 @@ def _target_ids(library: Library) -> set[str]:
     return set(ids_in(library.targets))
 
 
-def _summary(added: int, repeated: int) -> str:
+def _summary(filed: int, added: int, repeated: int) -> str:
+    filing = f"Filed {counted(filed, 'reading')}." if filed else ""
     if not added:
-        return "Already in this library, so nothing was added."
+        return filing or "Already in this library, so nothing was added."
     rest = f", leaving out {repeated} already here" if repeated else ""
-    return f"Added {counted(added, 'target')}{rest}."
+    return f"{filing} Added {counted(added, 'target')}{rest}.".strip()

@@ -39,10 +39,16 @@ class Imported:
     remarks: Account = field(default_factory=Account)  # on the files that were read
     recipe_tables: list[Path] = field(default_factory=list)  # files that could become a library
     tables: list[Source] = field(default_factory=list)  # read or refused, that have a grid to show
+    standards: list[Reading] = field(default_factory=list)  # shades that their files mark as such
 
     @property
     def readings(self) -> list[Reading]:
         return [each for each in self.shades if isinstance(each, Reading)]
+
+    @property
+    def possible_trials(self) -> list[Reading]:
+        standards = set(map(id, self.standards))
+        return [each for each in self.readings if id(each) not in standards]
 
     @property
     def colours(self) -> list[Colour]:
@@ -79,6 +85,7 @@ def import_files(
 
     def take(source: Source, contents: Contents) -> None:
         imported.shades += contents.shades() if colours else contents.spectra()
+        imported.standards += contents.standards
         if isinstance(source, Path) and contents.has_recipes_with_spectra():
             imported.recipe_tables.append(source)
 
