@@ -32,7 +32,11 @@ def add_commands(commands: options.Commands) -> None:
     describer = options.command(commands, "colorants", colorants)
     describer.add_argument("table", type=Path, metavar="TABLE")
     options.add_own_library(describer)
-    _with_prints(options.command(commands, "lot", lot))
+    _with_prints(options.command(commands, "lot", lot)).add_argument(
+        "--substrate",
+        metavar="NAME",
+        help='that it was made on, if the file does not say; "" for the unnamed one',
+    )
     _with_prints(options.command(commands, "substrate", substrate)).add_argument(
         "--name", required=True
     )
@@ -119,18 +123,25 @@ def _checked_prints(given: Namespace) -> tuple[Workspace, "Matcher", "RecipeTabl
 
 
 def lot(given: Namespace) -> None:
-    """Learn a new dye lot's strength and hue from a print of it alone, and put it in use."""
-    from colourmatch_gui.workflows.libraries.lots_and_substrates import assess_lot, use_lot
+    """Learn a new dye lot's strength and hue from a sample of it alone, and put it in use."""
+    from colourmatch_gui.workflows.libraries.lots_and_substrates import (
+        WhichSubstrate,
+        assess_lot,
+        use_lot,
+    )
 
     workspace, matcher, prints = _checked_prints(given)
     with about(given.files[0]):
-        found = assess_lot(matcher, prints)
+        try:
+            found = assess_lot(matcher, prints, given.substrate)
+        except WhichSubstrate as error:
+            raise UserError(f"{error}, with --substrate; the library has several") from error
     workspace.edit("", partial(use_lot, lot=found))
     say(found.in_words)
 
 
 def substrate(given: Namespace) -> None:
-    """Add a substrate from its blank and a few check prints, and put it in use."""
+    """Add a substrate from its blank and a few check samples, and put it in use."""
     from colourmatch_gui.workflows.libraries.lots_and_substrates import add_substrate, samples_of
 
     workspace, matcher, prints = _checked_prints(given)
@@ -139,7 +150,8 @@ def substrate(given: Namespace) -> None:
     workspace.edit("", partial(add_substrate, name=given.name, samples=samples))
     dyed = sum(bool(each.amounts) for each in samples)
     blank = "its blank and " * (dyed < len(samples))
-    say(f"Now matching on {given.name.strip()}, from {blank}{dyed} check prints")
+    made = plural(dyed, matcher.library.settings.work.specimen)
+    say(f"Now matching on {given.name.strip()}, from {blank}{dyed} check {made}")
 
 
 def export(given: Namespace) -> None:

@@ -42,6 +42,12 @@ class Work(StrEnum):
         return {Work.PRINT: "g/kg", Work.DYEING: "% owf"}.get(self, "%")
 
     @property
+    def specimen(self) -> str:
+        """What one sample is called in this trade."""
+        names = {Work.PRINT: "print", Work.DYEING: "dyeing", Work.PLASTIC: "plaque"}
+        return names.get(self, "drawdown")
+
+    @property
     def usual_profile(self) -> Profile:
         return {Work.PRINT: TEXTILE, Work.DYEING: TEXTILE, Work.INK: INK}.get(self, PAINT)
 

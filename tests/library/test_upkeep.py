@@ -140,7 +140,7 @@ def test_a_weak_lot_is_found_from_one_print_and_recipes_allow_for_it(path, tmp_p
     assert run("add", another, "--library", path) == run("add", one, "--library", path) == 2
 
 
-def test_a_new_substrate_is_learnt_from_a_few_prints_and_outlives_a_new_lot(path, tmp_path):
+def test_a_new_substrate_is_learnt_from_a_few_prints_and_outlives_a_new_lot(path, tmp_path, capsys):
     def on_cream(amounts):
         return printed(amounts * 0.75 + (0.25, 0.03, 0))
 
@@ -155,7 +155,12 @@ def test_a_new_substrate_is_learnt_from_a_few_prints_and_outlives_a_new_lot(path
 
     reading = Reading("Blue-C 10 g/kg", BANDS, with_strong_blue(np.array([[0, 0, 10]]))[0])
     write_spectra(tmp_path / "lot.csv", [reading])
-    assert run("lot", tmp_path / "lot.csv", "--library", path) == 0
+    lot = "lot", tmp_path / "lot.csv", "--library", path
+    assert run(*lot) == run(*lot, "--substrate", "Silk") == 2
+    refusals = capsys.readouterr().err
+    assert "with --substrate" in refusals and "no substrate “Silk”" in refusals
+    assert run(*lot, "--substrate", "cream") == 0
+    assert "Judged on Cream" in "".join(capsys.readouterr())
     assert misses(path, with_strong_blue) < before / 3
 
 

@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from colourmatch_gui.formats.write import write_spectra
 from colourmatch_gui.library import store
 from colourmatch_gui.library.records import Status
+from colourmatch_gui.ui.library.lot_and_substrate_dialogs import LotDialog
 from colourmatch_gui.ui.match import all_targets
 from colourmatch_gui.ui.services.folder_watcher import FolderWatcher
 from colourmatch_gui.ui.services.session_dialog import SessionDialog
@@ -364,6 +365,26 @@ def test_a_reading_is_filed_in_a_range_that_is_not_open_which_can_then_be_remove
     assert list(page.list.ranges.values()) == ["Mill"] and page.list.search.text() == "olive"
     window.session.open(demo_path())
     assert (page.list.search.text(), len(page.list.table.rows)) == ("", 9)
+
+
+def test_a_new_lot_asks_which_cloth_its_dyeing_was_made_on(qtbot, open_window, lab, tmp_path):
+    ready(qtbot, window := open_window(lab.path, "Shades"))
+    (asking := LotDialog(window, window.session)).open()
+    name = f"{lab.library.colorant_names[0]} 1%"
+    write_spectra(
+        path := tmp_path / "lot.csv", [mill.dip([1, 0, 0], name=name)._replace(substrate="")]
+    )
+    flows.bring(qtbot, asking, path)
+    assert "which substrate the dyeing" in asking.problem.text() and not asking.next.isEnabled()
+    assert "Over" not in [each.title for each in asking.intake.table.columns]
+    strengths = []
+    for cloth in ("Jersey", "Poplin"):
+        pick(asking.substrate, cloth)
+        assert asking.outcome.text().startswith(f"Judged on {cloth}.")
+        strengths.append(asking.lot.strength)
+    assert strengths[0] != pytest.approx(strengths[1], abs=0.03)
+    flows.finish(qtbot, asking, "Use this lot")
+    assert lab.library.samples[-1].substrate == "Poplin"
 
 
 def test_damage_in_a_large_book_is_found_behind_the_window(qtbot, open_window, lab, monkeypatch):

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.recipe_table import RecipeTable
@@ -10,7 +10,7 @@ from colourmatch_gui.library.records import Sample
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.ui.new_library.steps import StepsDialog
 from colourmatch_gui.ui.services.session import Session
-from colourmatch_gui.ui.widgets.controls import Card, column
+from colourmatch_gui.ui.widgets.controls import Card, column, row
 from colourmatch_gui.ui.widgets.text import counted, label, number
 from colourmatch_gui.workflows.libraries.lots_and_substrates import (
     Lot,
@@ -19,6 +19,7 @@ from colourmatch_gui.workflows.libraries.lots_and_substrates import (
     error_as_usual,
     prints_for,
     samples_of,
+    substrates_in,
     use_lot,
 )
 
@@ -30,10 +31,12 @@ class _PrintsDialog(StepsDialog):
         super().__init__(parent, session, title, advice)
         self.resize(820, 520)
         self.intake.colorants = session.library.colorant_names
+        self.intake.suit(session.library.settings.work)
         self.outcome, self._sound = label(wrap=True), False
         self._card = Card("", self.outcome)
         self.sheet = QWidget()
-        self.sheet.setLayout(column(self.intake, self._card))
+        self._parts = column(self.intake, self._card)
+        self.sheet.setLayout(self._parts)
         self._card.hide()
         self.intake.changed.connect(self._judge)
         session.trainer.changed.connect(self._judge)
@@ -64,19 +67,27 @@ class _PrintsDialog(StepsDialog):
 
 class LotDialog(_PrintsDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        in_use = session.library.settings.substrate or "the library’s own substrate"
         advice = (
-            f"Make one print of the new lot alone, at a middling depth, on {in_use}. "
-            "Bring its measurement here and type its recipe."
+            f"Make one {session.library.settings.work.specimen} of the new lot alone, at a "
+            "middling depth. Bring its measurement here and type its recipe."
         )
         super().__init__(parent, session, "New dye lot", advice)
         self.lot: Lot | None = None
+        self.substrate = QComboBox(maxVisibleItems=20, placeholderText="Choose the substrate")
+        self.substrate.setAccessibleName("The substrate that it was made on")
+        for name, title in substrates_in(session.library).items():
+            self.substrate.addItem(title, name)
+        self.substrate.currentIndexChanged.connect(self._judge)
+        self._asking = Card("", row(label("It was made on"), self.substrate, None))
+        self._asking.hide()
+        self._parts.insertWidget(1, self._asking)
         self.set_steps({"How strong is the new lot?": self.sheet}, "Use this lot")
 
     def judge(self, matcher: Matcher, table: RecipeTable) -> str:
-        self.lot = lot = assess_lot(matcher, table)
-        substrate = lot.prints[0].substrate
-        return (substrate and f"Judged on {substrate}. ") + lot.in_words
+        asks = self.substrate.count() > 1 and not any(each.substrate for each in table.readings)
+        self._asking.setVisible(asks)
+        self.lot = assess_lot(matcher, table, self.substrate.currentData() if asks else None)
+        return self.lot.in_words
 
     def finish(self) -> None:
         if lot := self.lot:
@@ -85,9 +96,10 @@ class LotDialog(_PrintsDialog):
 
 class SubstrateDialog(_PrintsDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
+        self._specimen = session.library.settings.work.specimen
         advice = (
             "Bring the blank of the new substrate, put through the process without colour, and "
-            "three to six check prints that between them use the colorants that you rely on."
+            f"three to six {self._specimen}s that between them use the colorants that you rely on."
         )
         super().__init__(parent, session, "New substrate", advice)
         self._samples: tuple[Sample, ...] = ()
@@ -107,7 +119,8 @@ class SubstrateDialog(_PrintsDialog):
         return (
             f"On the substrate now in use, these would be predicted to a mean "
             f"{self.session.profile.formula.label} of {number(error_as_usual(matcher, table))}. "
-            f"The new one is learnt from {counted(dyed, 'print')}, and from each trial on it."
+            f"The new one is learnt from {counted(dyed, self._specimen)}, "
+            "and from each trial on it."
         )
 
     def finish(self) -> None:

@@ -15,6 +15,7 @@ from colourmatch_gui.formats.options import Ambiguous, ReadOptions, without_opti
 from colourmatch_gui.formats.read import SUFFIXES
 from colourmatch_gui.formats.source_file import name_of
 from colourmatch_gui.formats.tables.recipe_text import Written, recipe_in_name
+from colourmatch_gui.library.records import Work
 from colourmatch_gui.reports.figures import localised_recipe
 from colourmatch_gui.spectra.bands import on_bands
 from colourmatch_gui.ui.preview.questions import Answered, preview, settle
@@ -71,6 +72,7 @@ class Intake(QWidget):
                 Column("From", lambda entry: entry.origin, tone=lambda _: "muted", width=120),
             ]
         )
+        self._all_columns, self._takes_backings = self.table.columns, True
         self.table.setEditTriggers(self.table.editTriggers() | Table.EditTrigger.AnyKeyPressed)
         self.table.refused.connect(lambda problem: self._complain([problem]))
         self._from_names = action(self, "Read recipes from names", self._read_names)
@@ -130,6 +132,11 @@ class Intake(QWidget):
     def ready(self) -> bool:
         has_recipes = any(entry.recipe is not None for entry in self.draft.entries)
         return has_recipes and not (self.runner.busy or self.draft.questions)
+
+    def suit(self, work: Work) -> None:
+        """A dyeing is not read over a backing, so it has no column for one unless a file does."""
+        self._takes_backings = work is not Work.DYEING
+        self._list()
 
     def read(self, sources: Sequence[Source]) -> None:
         """Requests wait their turn, so that a second drop does not cost the first."""
@@ -200,10 +207,16 @@ class Intake(QWidget):
         self.problem.setText("\n".join(faults[:2]) + others)
         self.problem.setVisible(bool(faults))
 
+    def _list(self) -> None:
+        entries = list(self.draft.entries)
+        backed = self._takes_backings or any(each.reading.backing for each in entries)
+        columns = [each for each in self._all_columns if backed or each.title != "Over"]
+        self.table.set_rows(entries, columns)
+
     def _show(self) -> None:
         draft, questions = self.draft, self.draft.questions
         self._views.setCurrentIndex(bool(draft.entries))
-        self.table.set_rows(list(draft.entries))
+        self._list()
         without = sum(each.recipe is None and not each.is_backing for each in draft.entries)
         self._from_names.setEnabled(without > 0)
         self._forget.setVisible(bool(draft.listed))
@@ -258,7 +271,8 @@ class Intake(QWidget):
         self._complain([])
         self._show()
         # On to the next row's recipe, so that a list can be typed straight down.
-        below = self.table.model().index(self.table.rows.index(entry) + 1, 2)
+        recipes = [each.title for each in self.table.columns].index("Recipe")
+        below = self.table.model().index(self.table.rows.index(entry) + 1, recipes)
         if below.isValid() and not self.draft.questions:
             self.table.setCurrentIndex(below)
 

@@ -139,6 +139,7 @@ class NewLibraryDialog(StepsDialog):
 
     def _work_chosen(self, at: int) -> None:
         work = list(Work)[at]
+        self.intake.suit(work)
         self.check.answers = replace(self.check.answers, work=work)
         self.enable()
 
@@ -164,6 +165,7 @@ class AddSamplesDialog(StepsDialog):
         own = f" Any that name no substrate count as made on {usual}." * bool(library.substrates)
         super().__init__(parent, session, "Add samples", _ADVICE + own)
         self.intake.colorants = library.colorant_names
+        self.intake.suit(library.settings.work)
         self.check, self._last = Check(self.intake.draft, library), QWidget()
         self.check.changed.connect(self.enable)
         self.todays_lots = QCheckBox("Made with the dye lots now in use, not the original ones")

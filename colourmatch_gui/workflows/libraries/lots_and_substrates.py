@@ -31,6 +31,7 @@ from colourmatch_gui.workflows.libraries.editing import (
 )
 
 _LOT_SPREAD = 1.0  # of log strength: so wide that the print alone decides
+_UNNAMED = "the first samples’ substrate"
 
 
 def prints_for(library: Library, draft: Draft) -> RecipeTable:
@@ -84,6 +85,7 @@ class Lot(NamedTuple):
     strength: float  # against the lot that the first samples were made with
     hue: str  # how the print still differs, such as "bluer"; empty if that cannot be seen
     prints: tuple[Sample, ...]
+    one_of_several: bool  # the library has other substrates than theirs
 
     @property
     def in_words(self) -> str:
@@ -96,21 +98,54 @@ class Lot(NamedTuple):
             if self.hue
             else ""
         )
+        substrate = self.prints[0].substrate
+        where = f"Judged on {substrate or _UNNAMED}. " * bool(substrate or self.one_of_several)
         return (
-            f"This lot of {name} has {now:.0%} of the strength of the one that the "
+            f"{where}This lot of {name} has {now:.0%} of the strength of the one that the "
             f"samples were made with. Recipes will take about {amount} of it "
             f"{'than' if change else 'as'} of the lot in use. {hue}"
         ).strip()
 
 
-def assess_lot(matcher: Matcher, table: RecipeTable) -> Lot:
-    """From prints of one colorant alone, made on the substrate in use unless they name another."""
-    matcher = matcher.under(substrate=table.readings[0].substrate or None)
+class WhichSubstrate(UserError):
+    """A substrate that takes more dye would pass for a stronger lot, so it is never guessed."""
+
+
+def substrates_in(library: Library) -> dict[str, str]:
+    """Each one's name, which is empty for that of samples that name none, and what to call it."""
+    unnamed = any(not each.substrate for each in library.samples)
+    return {name: name or _UNNAMED for name in (*[""] * unnamed, *library.substrates)}
+
+
+def _made_on(library: Library, table: RecipeTable, told: str | None) -> str:
+    known, specimen = substrates_in(library), library.settings.work.specimen
+    stated = {spelt_as(known, each.substrate) for each in table.readings if each.substrate}
+    if told is not None:
+        stated.add(spelt_as(known, told))
+    if len(stated) > 1:
+        names = " and ".join(sorted(each or _UNNAMED for each in stated))
+        raise UserError(f"A lot is judged on one substrate, but {names} are named")
+    if not stated and len(known) > 1:
+        raise WhichSubstrate(f"Say which substrate the {specimen} was made on")
+    (name,) = stated or known
+    if name not in known:
+        raise UserError(
+            f"The library has no substrate “{name}”. Make the {specimen} on one that it has"
+        )
+    return name
+
+
+def assess_lot(matcher: Matcher, table: RecipeTable, substrate: str | None = None) -> Lot:
+    """From prints of one colorant alone. `substrate` is needed if they name none of several."""
+    matcher = matcher.under(substrate=_made_on(matcher.library, table, substrate))
     library, amounts = matcher.library, amounts_in(matcher, table)
     over_white = np.array(table.backings) != "black"
     free = amounts[over_white].any(axis=0) & matcher.samples.is_colour
     if free.sum() != 1:
-        raise UserError("A lot is judged from a print of its colorant alone, one lot at a time")
+        specimen = library.settings.work.specimen
+        raise UserError(
+            f"A lot is judged from a {specimen} of its colorant alone, one lot at a time"
+        )
     rows = over_white & amounts[:, free].any(axis=1)
     amounts, curves = amounts[rows], on_bands(table.readings)[rows]
     best, colorant = matcher.trained.best, library.colorants[int(free.argmax())]
@@ -125,6 +160,7 @@ def assess_lot(matcher: Matcher, table: RecipeTable) -> Lot:
         round(colorant.strength * float(factors[free][0]), 3),
         in_words(to_lab(fitted[0]), to_lab(curves[0])),
         tuple(replace(each, substrate=matcher.substrate) for each in prints),
+        len(substrates_in(library)) > 1,
     )
 
 
