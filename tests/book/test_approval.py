@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from colourmatch_gui.colorimetry.profile import Profile
+from colourmatch_gui.colorimetry.profile import PAINT, Profile
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.approval import approved_trial
 from colourmatch_gui.library.records import Bulk, Status
@@ -16,6 +16,7 @@ from colourmatch_gui.reports.quality_report import quality_report
 from colourmatch_gui.reports.weigh_sheet import weigh_sheets
 from colourmatch_gui.spectra.bands import on_bands
 from colourmatch_gui.workflows.libraries import editing
+from colourmatch_gui.workflows.quality.comparison import compare
 from colourmatch_gui.workflows.quality.profiles import use_profile
 from colourmatch_gui.workflows.shades import production, steering, trials
 from colourmatch_gui.workflows.shades.answers import answer, choose
@@ -102,10 +103,27 @@ def test_a_measured_trial_is_weighed_again_with_its_own_salt(lab):
 def test_a_verdict_keeps_the_terms_that_it_was_given_on(lab, approved):
     lab.edit(partial(use_profile, profile=STRICT))
     _, library, target = lab.job()
-    assert trials.verdict_on(library, target, approved).passed and lab.standing().recipe.passes
+    assert trials.verdict_on(library, target, approved).passed
+    offer = lab.standing()
+    assert offer.verdict == ("Approved, version 1", "good")
+    assert offer.recipe.standard.profile == STRICT and not offer.recipe.passes
+    assert "approved on other terms, those of Textile (D65/10°, CMC(2:1))" in offer.history[1]
     assert not trials.verdict_on(
         library, lab.job("Rust")[2], lab.dye(lab.weigh("Rust"), 0.99)
     ).passed
+
+
+def test_an_export_puts_each_figure_under_its_own_light_and_formula(lab, approved, tmp_path):
+    lab.edit(partial(use_profile, profile=PAINT))
+    lab.edit(partial(set_details, ids=[lab.job("Rust")[2].id], details={"customer": "Strict"}))
+    lab.edit(partial(editing.change_settings, customers=(STRICT,)))
+    matcher, library, target = lab.job()
+    found = [standing_recipe(matcher, library, each) for each in library.targets]
+    write_recipes(tmp_path / "all.csv", library, found)
+    olive, rust = csv.DictReader((tmp_path / "all.csv").read_text("utf-8-sig").splitlines()[1:])
+    today = compare(target.reading, approved.reading, PAINT).delta_e[0]
+    assert float(olive["ΔE ΔE00 D65"]) == round(today, 2) and not olive["ΔE CMC(2:1) D65"]
+    assert rust["ΔE CMC(2:1) D65"] and not rust["ΔE ΔE00 D65"]
 
 
 def test_an_approval_from_format_1_is_taken_to_be_on_terms_that_it_meets(lab, approved):

@@ -11,6 +11,7 @@ from colourmatch_gui.colorimetry.screen import Swatch
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.reports.figures import localised_recipe
 from colourmatch_gui.spectra.views import View
+from colourmatch_gui.ui.match.tables import RecipeList
 from colourmatch_gui.ui.widgets.lights import UnderLights
 from colourmatch_gui.ui.widgets.spectrum_plot import Curve, SpectrumPlot
 from colourmatch_gui.ui.widgets.swatch import SwatchPair
@@ -206,3 +207,12 @@ def test_a_tolerance_is_shown_whole_or_not_at_all(qtbot, width, shown):
     lights.resize(width, 100)
     lights.show()
     assert lights.panels[1].light.shown() == shown
+
+
+def test_a_fault_in_a_cell_is_reported_once_and_the_table_lives_on(qtbot):
+    qtbot.addWidget(table := RecipeList())
+    table.show()
+    with qtbot.captureExceptions() as caught:
+        table.set_rows([1, 2], [Column("Faulty", lambda row: [][row], stretch=True)])
+        table.grab()
+    assert [kind for kind, *_ in caught] == [IndexError]

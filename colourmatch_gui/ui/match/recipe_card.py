@@ -89,8 +89,8 @@ class RecipeCard(Card):
         self.amounts.show_changes(offer.changes)
         self.title.setText(headed(answer, f"{offer.origin} recipe".strip().capitalize()))
         self.lights.show_colours(
-            answer.standard.profile,
-            answer.standard.labs,
+            recipe.standard.profile,
+            recipe.standard.labs,
             recipe.labs,
             list(recipe.delta_e.values()),
         )

@@ -15,7 +15,6 @@ from colourmatch_gui.library.amounts import recipe_in_words
 from colourmatch_gui.reports.figures import localised_recipe
 from colourmatch_gui.ui.match.amounts import amount_text
 from colourmatch_gui.ui.match.recipe_card import chance_text, headed
-from colourmatch_gui.ui.widgets.swatch import ICON_SIDE
 from colourmatch_gui.ui.widgets.table import Column, Table
 from colourmatch_gui.ui.widgets.text import number
 from colourmatch_gui.ui.widgets.theme import Tone
@@ -61,13 +60,14 @@ class RecipeList(Table[Row]):
 
     def sizeHintForRow(self, place: int) -> int:
         """Qt's own forgets the style sheet's padding, and so loses a recipe's last word."""
-        metrics, row, tallest = self.fontMetrics(), self.rows[place], 0
+        metrics, tallest = self.fontMetrics(), 0
         for at, column in enumerate(self.columns):
             if column.stretch:
-                room = self.columnWidth(at) - ICON_SIDE * len(column.swatches(row)) - _CELL_PADDING
-                box = metrics.boundingRect(
-                    0, 0, room, 0, Qt.TextFlag.TextWordWrap, column.shown(row)
-                )
+                cell = self.model().index(place, at)
+                icon = cell.data(Qt.ItemDataRole.DecorationRole)
+                patches = icon.actualSize(self.iconSize()).width() if icon else 0
+                room = self.columnWidth(at) - patches - _CELL_PADDING
+                box = metrics.boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, cell.data())
                 tallest = max(tallest, box.height())
         return tallest + self.verticalHeader().defaultSectionSize() - metrics.height()
 

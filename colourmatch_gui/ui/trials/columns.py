@@ -1,8 +1,9 @@
 """The rows and columns of the table of trials."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,8 @@ import numpy as np
 from colourmatch_gui.colorimetry.profile import DIFFERENCES, light_label
 from colourmatch_gui.colorimetry.screen import Swatch, swatches_of_lab
 from colourmatch_gui.library.amounts import named_amounts
-from colourmatch_gui.library.records import Library, Status, Target, Trial
-from colourmatch_gui.library.teaching import is_whole
+from colourmatch_gui.library.records import Library, Status, Steering, Target, Trial
+from colourmatch_gui.library.teaching import film_of, is_whole
 from colourmatch_gui.reports.figures import localised, localised_recipe
 from colourmatch_gui.ui.widgets.table import Column
 from colourmatch_gui.ui.widgets.text import number
@@ -62,8 +63,15 @@ def trial_rows(
 
 
 def trial_columns(
-    lights: tuple[str, ...], comment: Callable[[Trial, str], object], production: bool
+    rows: Sequence[TrialRow],
+    lights: tuple[str, ...],
+    comment: Callable[[Trial, str], object],
+    production: bool,
 ) -> list[Column[TrialRow]]:
+    """Each trial keeps the lights that it was judged under. `lights` are for those yet to be."""
+    judged = [row.comparison.profile.lights for row in reversed(rows) if row.comparison]
+    lights = tuple(dict.fromkeys(chain(*judged))) or lights
+
     def difference(light: str) -> Column[TrialRow]:
         return Column(
             light_label(light),
@@ -72,6 +80,7 @@ def trial_columns(
             tone=lambda row: (
                 "bad" if row.comparison and light in row.comparison.failing_lights else "text"
             ),
+            tip=lambda row: row.other_terms,
             help=f"ΔE from the standard under {light_label(light)}",
             spare=int(light != lights[0]),
         )
@@ -99,11 +108,15 @@ def trial_columns(
     if production:
         first = replace(first, title="Lot", text=lambda row: _lot(row.trial))
         made = replace(made, title="Made", value=lambda row: _made(row.trial), tip=None, width=160)
+    film: Column[TrialRow] = Column(
+        "Film", lambda row: film_of(row.trial), 0, help="Its weight, in percent of the usual"
+    )
     return [
         first,
         *map(difference, lights),
         Column("Verdict", _verdict, tone=_verdict_tone, tip=_verdict_in_full),
         Column("Status", _status, tone=_status_tone, tip=lambda row: row.doubt_in_words),
+        *[film] * any(film_of(row.trial) != Steering.film for row in rows),
         *map(part, DIFFERENCES, ("lightness", "chroma", "hue")),
         Column(
             "Str.",
@@ -162,13 +175,15 @@ def _day(row: TrialRow) -> str:
 def _verdict(row: TrialRow) -> str:
     if row.comparison is None:
         return "No reading"
-    return "✓ Pass" if row.comparison.passed else "✕ Fail"
+    terms = f" ({row.comparison.profile.name})" * bool(row.other_terms)
+    return ("✓ Pass" if row.comparison.passed else "✕ Fail") + terms
 
 
 def _verdict_in_full(row: TrialRow) -> str:
     if not (found := row.comparison):
         return "Drop its measurement on the target"
-    return "\n".join(filter(None, (found.verdict, found.words.capitalize(), found.caution)))
+    lines = found.verdict, found.words.capitalize(), found.caution, row.other_terms
+    return "\n".join(filter(None, lines))
 
 
 def _verdict_tone(row: TrialRow) -> Tone:

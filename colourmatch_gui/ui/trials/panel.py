@@ -47,7 +47,7 @@ class TrialsPanel(QWidget):
         self._session, self._production = session, production
         self.importer, self._exporter = Importer(session, self), Exporter(session, self)
         self.table: Table[TrialRow] = Table(
-            trial_columns(session.profile.lights, self._comment, production),
+            trial_columns([], session.profile.lights, self._comment, production),
             key=lambda row: row.trial.id,
             empty_text=_NO_LOTS if production else _EMPTY,
         )
@@ -103,7 +103,7 @@ class TrialsPanel(QWidget):
             own = (library.production_of if self._production else library.trials_of)(target)
             rows = trial_rows(library, target, own, modelled.held_aside() if modelled else {})
             lights = (target.stated.light,) if target.stated else library.terms_for(target).lights
-        self.table.set_rows(rows, trial_columns(lights, self._comment, self._production))
+        self.table.set_rows(rows, trial_columns(rows, lights, self._comment, self._production))
         newest = (rows[-1].trial.id, bool(rows[-1].comparison)) if rows else None
         if newest and (newest != self._newest or not self.table.selected_rows()):
             self.table.select([newest[0]], quietly=True)

@@ -1,6 +1,7 @@
 """Any sequence of rows as a table. Cells are worked out only when they come into view."""
 
 import re
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -79,12 +80,14 @@ class TableModel(QAbstractTableModel, Generic[Row]):
         self.rows: Sequence[Row] = ()  # filtered and sorted
         self._all_rows: Sequence[Row] = ()
         self._searchable: list[str] | None = None
+        self._has_failed = False
         self._figures = QApplication.font()
         self._figures.setFeature(QFont.Tag("tnum"), 1)
 
     def load(self, rows: Sequence[Row], columns: Sequence[Column[Row]]) -> None:
         """Takes effect at the `arrange` that must follow."""
         self._all_rows, self.columns, self._searchable = rows, columns, None
+        self._has_failed = False
 
     def arrange(self, search: str, sort_column: int, descending: bool) -> None:
         rows = self._matching(search.casefold().split())
@@ -127,6 +130,25 @@ class TableModel(QAbstractTableModel, Generic[Row]):
         return column.title if role == _Role.DisplayRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:
+        return self._guarded(self._cell, index, role)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return self._guarded(self._flags, index) or _SELECTABLE
+
+    def _guarded(self, answer: Callable[..., Any], *asked: object) -> Any:
+        """PySide crashes if an exception passes through Qt on its way to Python that called Qt.
+
+        Only the first is reported, since closing its message paints the table again.
+        """
+        try:
+            return answer(*asked)
+        except Exception as error:
+            if not self._has_failed:
+                self._has_failed = True
+                sys.excepthook(type(error), error, error.__traceback__)
+            return None
+
+    def _cell(self, index: Index, role: int) -> Any:
         column, row = self.columns[index.column()], self.rows[index.row()]
         match role:
             case _Role.DisplayRole:
@@ -147,7 +169,7 @@ class TableModel(QAbstractTableModel, Generic[Row]):
                 return _for_editing(column, row)
         return None
 
-    def flags(self, index: Index) -> Qt.ItemFlag:
+    def _flags(self, index: Index) -> Qt.ItemFlag:
         if not index.isValid() or not (column := self.columns[index.column()]).edit:
             return _SELECTABLE
         if isinstance(column.value(self.rows[index.row()]), bool):

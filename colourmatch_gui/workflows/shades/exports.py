@@ -15,6 +15,7 @@ from colourmatch_gui.formats.write import (
 )
 from colourmatch_gui.library.records import Library, Target
 from colourmatch_gui.library.teaching import trial_name
+from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.spectra.reading import Reading
 from colourmatch_gui.workflows.shades.made_with import MadeWith, made_with
@@ -41,12 +42,12 @@ def heading_for(matcher: Matcher) -> str:
 def write_recipes(path: Path, library: Library, recipes: Sequence[Recommendation]) -> None:
     """A row for each recipe and a column for each colorant, which reads back as recipes."""
     settings = library.settings
-    lights = list(dict.fromkeys(light for each in recipes for light in each.recipe.delta_e))
+    titles = list(dict.fromkeys(title for each in recipes for title in _differences(each.recipe)))
     header = [
         "name",
         *(f"{colorant.name} ({settings.unit})" for colorant in library.colorants),
         *("status", "result"),
-        *(f"ΔE {settings.profile.formula.label} {light_label(light)}" for light in lights),
+        *titles,
         *("metamerism", "chance of passing", "cost", "notes"),
     ]
 
@@ -59,7 +60,7 @@ def write_recipes(path: Path, library: Library, recipes: Sequence[Recommendation
             *recipe.amounts.tolist(),
             origin.lower() or "predicted",
             outcome,
-            *(rounded(recipe.delta_e.get(light)) for light in lights),
+            *(rounded(_differences(recipe).get(title)) for title in titles),
             *(rounded(recipe.metamerism), rounded(recipe.chance), rounded(recipe.cost, 4)),
             " ".join([recipe.miss and f"{recipe.miss.capitalize()}.", *notes]).strip(),
         ]
@@ -71,6 +72,12 @@ def write_recipes(path: Path, library: Library, recipes: Sequence[Recommendation
     backings["opacity"] = ["" if each is None else f"{each:.1f}" for each in opacities]
     table = _with_columns(ExportTable(header, rows), _columns_of(conditions) | backings)
     write_table(path, *table, note_for(library))
+
+
+def _differences(recipe: Recipe) -> dict[str, float]:
+    """By the titles of their columns, since each customer may have another formula."""
+    formula = recipe.standard.profile.formula.label
+    return {f"ΔE {formula} {light_label(light)}": it for light, it in recipe.delta_e.items()}
 
 
 def write_predictions(

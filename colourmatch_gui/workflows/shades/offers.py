@@ -127,7 +127,7 @@ class Offer(NamedTuple):
         if trial := self.trial:
             shown = "As measured on" if trial.reading else "Not measured. As predicted for"
             when = f", {trial.status} {trial.status_at:%Y-%m-%d}" if trial.status_at else ""
-            return [f"{shown} trial {trial.number}{when}."]
+            return list(filter(None, [f"{shown} trial {trial.number}{when}.", self.remark]))
         usage = advice.usage_in_words(matcher_of(self.advisor), self.recipe)
         return list(
             filter(None, [self.remark, self.proven and f"Adjusted from {self.proven}.", usage])

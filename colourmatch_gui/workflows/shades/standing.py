@@ -13,7 +13,7 @@ from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.amounts import recipe_in_words
 from colourmatch_gui.library.approval import approved_trial, in_play, proposal_stands
 from colourmatch_gui.library.records import Library, Status, Target, Trial
-from colourmatch_gui.library.teaching import is_whole, trial_name
+from colourmatch_gui.library.teaching import film_of, is_whole, trial_name
 from colourmatch_gui.matching.correction import Corrector
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.models.training_set import amounts_array
@@ -149,15 +149,27 @@ def from_approved(matcher: Matcher, library: Library, target: Target, trial: Tri
 
 
 def as_made(matcher: Matcher, library: Library, target: Target, trial: Trial, origin: str) -> Offer:
-    """On the terms that the trial was judged on."""
+    """On today's terms, as all that stands beside it is. Its remark gives any earlier ones."""
     advisor = corrector_for(matcher, library, target, ending_with=trial) or matcher
     standard, curve = advisor.standard(target), curve_of(trial)
     if curve is None:
         raise UserError(f"Trial {trial.number} has no reading")
-    if standard.curve is not None:
-        standard = standard.at_curve(standard.curve, terms_given(library, target, trial))
-    (recipe,) = matcher.assessor.assess(standard, as_weighed(library, trial)[None], curve[None])
-    return Offer(recipe.without_odds(), advisor, origin, trial=trial)
+    assessor = matcher.at_film(film_of(trial)).assessor
+    (recipe,) = assessor.assess(standard, as_weighed(library, trial)[None], curve[None])
+    remark = _earlier_terms(library, target, trial)
+    return Offer(recipe.without_odds(), advisor, origin, trial=trial, remark=remark)
+
+
+def _earlier_terms(library: Library, target: Target, trial: Trial) -> str:
+    given, today = terms_given(library, target, trial), library.terms_for(target)
+    if given == today or not (found := verdict_on(library, target, trial)):
+        return ""
+    limit, was = found.profile.tolerances[0], "approved" if trial.version else "judged"
+    return (
+        f"It was {was} on other terms, those of {given.name} ({found.profile.summary}), "
+        f"at {found.delta_e[0]:.2f} with a tolerance of {limit:g}. "
+        "The figures shown are on today’s terms."
+    )
 
 
 def standing_recipe(matcher: Matcher, library: Library, target: Target) -> Recommendation:
