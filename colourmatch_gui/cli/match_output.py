@@ -13,7 +13,7 @@ from colourmatch_gui.colorimetry.profile import light_key, light_label
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.amounts import named_amounts, recipe_in_words
 from colourmatch_gui.library.bench import Bench
-from colourmatch_gui.library.records import Target
+from colourmatch_gui.library.records import Steering, Target
 from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.correction import Corrector
 from colourmatch_gui.matching.matcher import RECIPES_LISTED, DyeSet, Match, Matcher
@@ -180,8 +180,9 @@ def _print_match(outcome: Outcome, usual: Matcher) -> None:
         )
 
     on = f", on {matcher.substrate}" * (matcher.substrate not in ("", usual.substrate))
-    if matcher.steering.film != usual.steering.film:
-        on += f", at {matcher.steering.film:g}% film weight"
+    film = outcome.best.made_with.film or Steering.film
+    if {film, matcher.steering.film} != {usual.steering.film}:
+        on += f", at {film:g}% film weight"
     first = outcome.best.origin and f": the first recipe is {outcome.best.origin.lower()}"
     say(f"\n{outcome.best.name}{on}{first}")
     if match.dye_sets and match.dye_sets[0].probability >= _LEAST_SHOWN:

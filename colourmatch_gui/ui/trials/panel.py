@@ -169,10 +169,10 @@ class TrialsPanel(QWidget):
         if trial.version or trial.bulk:
             open_reprint(self, self._session, matcher, target, trial)
             return
+        matcher = matcher.at_film(trial.film)
         amounts = trials.in_todays_lots(matcher, library, trial)
         advisor = trials.corrector_for(matcher, library, target) or matcher
-        bench = trials.bench_to_weigh_again(library, trial)
-        open_weigh_sheet(self, self._session, target, amounts, advisor, bench)
+        open_weigh_sheet(self, self._session, target, amounts, advisor, again=trial)
 
     def _additions(self, target: Target) -> None:
         (trial,), library, matcher = self._selected, self._session.library, self._matcher

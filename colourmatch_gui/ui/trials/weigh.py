@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.errors import UserError
-from colourmatch_gui.library.bench import Bench
 from colourmatch_gui.library.records import Target, Trial
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.ui.services.session import Session
@@ -21,8 +20,10 @@ from colourmatch_gui.workflows.shades.sheets import (
     kind_of_batch,
     reprint,
     usual_bench,
+    weigh_again,
     weigh_sheet,
 )
+from colourmatch_gui.workflows.shades.trials import bench_to_weigh_again
 
 
 def open_weigh_sheet(
@@ -31,19 +32,29 @@ def open_weigh_sheet(
     target: Target,
     amounts: Floats,
     advisor: Advisor,
-    bench: Bench | None = None,
     source: str = "",
+    again: Trial | None = None,
 ) -> SheetDialog | None:
-    """Opens without blocking, on the library's bench unless told. None if it is refused."""
+    """Opens without blocking, on the library's bench or that of the trial to make `again`.
+
+    None if it is refused.
+    """
+    library = session.library
     try:
         kind = kind_of_batch(advisor)
-        bench = bench or usual_bench(session.library, advisor, amounts)
+        bench = (
+            bench_to_weigh_again(library, again)
+            if again
+            else usual_bench(library, advisor, amounts)
+        )
     except UserError as error:
         session.notify(str(error))
         return None
     form = BenchForm(session, kind, bench, [amounts])
 
     def plan() -> Sheet:
+        if again:
+            return weigh_again(advisor, library, target, again, form.bench)
         return replace(weigh_sheet(advisor, target, amounts, form.bench), source=source)
 
     dialog = SheetDialog(parent, session, target, WEIGH_SHEET, form, plan)

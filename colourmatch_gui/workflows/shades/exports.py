@@ -14,7 +14,7 @@ from colourmatch_gui.formats.write import (
     write_table,
 )
 from colourmatch_gui.library.records import Library, Target
-from colourmatch_gui.library.teaching import trial_name
+from colourmatch_gui.library.teaching import film_of, trial_name
 from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.spectra.reading import Reading
@@ -100,7 +100,10 @@ def write_predictions(
 
 def write_offer(path: Path, target: Target, offer: Offer) -> None:
     """The target's curve, if it has one, and the curve predicted for the offer as its batch."""
-    found = predict(offer.advisor, f"{target.name}, predicted", offer.recipe.amounts)
+    advisor = offer.advisor
+    if offer.trial:
+        advisor = matcher_of(advisor).at_film(film_of(offer.trial))
+    found = predict(advisor, f"{target.name}, predicted", offer.recipe.amounts)
     if (trial := offer.trial) and trial.reading:
         measured = trial.reading._replace(name=trial_name(target, trial))
         found = found._replace(reading=measured, cautions=offer.cautions)
@@ -108,7 +111,7 @@ def write_offer(path: Path, target: Target, offer: Offer) -> None:
     if target.reading:
         standard = [target.reading._replace(name=target.name, standard="")]
         found = found._replace(reading=found.reading._replace(standard=target.name))
-    write_predictions(path, matcher_of(offer.advisor), [found], standard)
+    write_predictions(path, matcher_of(advisor), [found], standard)
 
 
 def _columns_of(conditions: Sequence[MadeWith]) -> dict[str, list[str]]:

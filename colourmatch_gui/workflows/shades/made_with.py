@@ -8,6 +8,7 @@ from colourmatch_gui.library.records import Steering, Trial
 from colourmatch_gui.library.teaching import film_of
 from colourmatch_gui.matching.advice import backing_of
 from colourmatch_gui.matching.matcher import Matcher
+from colourmatch_gui.workflows.shades.remaking import Departure
 from colourmatch_gui.workflows.shades.trials import in_todays_lots
 
 
@@ -51,14 +52,27 @@ def made_as(matcher: Matcher, trial: Trial) -> MadeWith:
     return MadeWith(trial.substrate, lots, backing_of(matcher), _unusual(film_of(trial)))
 
 
-def other_lots_note(matcher: Matcher, trial: Trial) -> str:
+def other_lots_note(matcher: Matcher, trial: Trial, nearest: Departure | None) -> str:
     """Empty unless the lots now in use call for other amounts than the trial's."""
     library = matcher.library
     used = [each for each in library.colorants if each.id in trial.recipe.amounts]
     if all(trial.lots.get(each.id, 1.0) == each.strength for each in used):
         return ""
     today = recipe_in_words(library, in_todays_lots(matcher, library, trial))
+    if nearest:
+        return (
+            "The dye lots have changed since, and today’s are too weak to make it. "
+            f"The batch has room for {today}, which is predicted {nearest.in_words}."
+        )
     return f"The dye lots have changed since. With today’s, it takes {today}."
+
+
+def other_film_note(matcher: Matcher, trial: Trial) -> str:
+    """Empty unless the steering asks for another film weight than the trial had."""
+    made, steered = film_of(trial), matcher.steering.film
+    if made == steered or not matcher.is_film:
+        return ""
+    return f"This recipe is for a film weight of {made:g}%, not the {steered:g}% now steered for."
 
 
 def _unusual(film: float) -> float | None:

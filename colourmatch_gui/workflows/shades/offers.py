@@ -10,7 +10,15 @@ from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.correction import Corrector
 from colourmatch_gui.matching.matcher import RECIPES_LISTED, Match, Matcher
 from colourmatch_gui.matching.proven import proven_near
-from colourmatch_gui.workflows.shades.made_with import MadeWith, made_as, made_with, other_lots_note
+from colourmatch_gui.matching.standard import Standard
+from colourmatch_gui.workflows.shades.made_with import (
+    MadeWith,
+    made_as,
+    made_with,
+    other_film_note,
+    other_lots_note,
+)
+from colourmatch_gui.workflows.shades.remaking import Departure
 
 # What predicts a recipe's colour: the library alone, or the library and a target's trials.
 Advisor: TypeAlias = Matcher | Corrector
@@ -27,6 +35,12 @@ def predicted_curve(advisor: Advisor, amounts: Floats) -> Floats:
     """A matcher predicts whatever its steering, which limits only the search for recipes."""
     model = advisor.solver.model if isinstance(advisor, Corrector) else advisor.model(advisor.kind)
     return model.predict(amounts)
+
+
+def cautions_for(advisor: Advisor, standard: Standard) -> list[str]:
+    """Those that hold for any recipe that is aimed at this standard."""
+    film = advisor.film_note(standard) if isinstance(advisor, Corrector) else ""
+    return list(filter(None, [advice.mode_note(matcher_of(advisor), standard), film]))
 
 
 def cautions_on(advisor: Advisor, amounts: Floats) -> list[str]:
@@ -69,6 +83,7 @@ class Offer(NamedTuple):
     trial: Trial | None = None  # that was made to it, and whose reading it shows if it has one
     remark: str = ""  # on how it stands to the job's trials
     warning: str = ""  # on how it stands to the other offers
+    today: Departure | None = None  # from its trial, if today's lots cannot repeat that
 
     @property
     def is_approved(self) -> bool:
@@ -79,8 +94,12 @@ class Offer(NamedTuple):
         return advice.unavailable_note(matcher_of(self.advisor), self.recipe.amounts)
 
     @property
+    def cannot_be_made(self) -> bool:
+        return bool(self.unavailable or (self.today and self.today.fails))
+
+    @property
     def outcome(self) -> str:
-        if self.unavailable:
+        if self.cannot_be_made:
             return "unavailable"
         if self.is_approved:
             return "approved"
@@ -95,20 +114,20 @@ class Offer(NamedTuple):
             words, tone = f"Approved, version {self.trial.version}", "good"
         elif self.trial and self.recipe.passes:
             words, tone = "Measured within tolerance", "good"
-        if self.unavailable and tone != "bad":
+        if self.cannot_be_made and tone != "bad":
             return advice.Verdict(f"{words}, but cannot be made now", "warning")
         return advice.Verdict(words, tone)
 
     @property
     def cautions(self) -> list[str]:
         if self.trial:  # doubts about a prediction say nothing of what was made
-            lots = other_lots_note(matcher_of(self.advisor), self.trial)
-            return list(filter(None, [self.unavailable, lots]))
-        mode = advice.mode_note(matcher_of(self.advisor), self.recipe.standard)
-        advisor, standard = self.advisor, self.recipe.standard
-        film = advisor.film_note(standard) if isinstance(advisor, Corrector) else ""
+            matcher = matcher_of(self.advisor)
+            lots = other_lots_note(matcher, self.trial, self.today)
+            film = other_film_note(matcher, self.trial)
+            return list(filter(None, [self.unavailable, lots, film]))
         return [
-            *filter(None, [self.warning, mode, film]),
+            *filter(None, [self.warning]),
+            *cautions_for(self.advisor, self.recipe.standard),
             *cautions_on(self.advisor, self.recipe.amounts),
         ]
 

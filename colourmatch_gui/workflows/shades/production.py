@@ -12,6 +12,7 @@ from colourmatch_gui.library.approval import approved_trial
 from colourmatch_gui.library.bench import Bench
 from colourmatch_gui.library.lists import find, ids_under, with_ids
 from colourmatch_gui.library.records import Bulk, Library, Target, Trial
+from colourmatch_gui.library.teaching import film_of
 from colourmatch_gui.matching.advice import unavailable_note
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.spectra.bands import on_bands
@@ -21,7 +22,14 @@ from colourmatch_gui.weighing.processes import for_recipe
 from colourmatch_gui.weighing.quantities import size_on
 from colourmatch_gui.workflows.shades.book import jobs_called
 from colourmatch_gui.workflows.shades.made_with import made_with
-from colourmatch_gui.workflows.shades.sheets import Sheet, kind_of_batch, reprint, weigh_finished
+from colourmatch_gui.workflows.shades.remaking import Departure, departure
+from colourmatch_gui.workflows.shades.sheets import (
+    Sheet,
+    kind_of_batch,
+    not_as_approved,
+    reprint,
+    weigh_finished,
+)
 from colourmatch_gui.workflows.shades.trials import as_finished, in_todays_lots
 
 REPEAT_ORDER = "Repeat order"
@@ -82,8 +90,9 @@ def next_lot_name(library: Library, target: Target) -> str:
 def repeat_order(
     matcher: Matcher, library: Library, target: Target, bench: Bench, lot: Bulk
 ) -> Sheet:
-    """The approved recipe in today's dye lots, times the lot's factor."""
+    """The approved recipe at its own film weight, in today's dye lots, times the lot's factor."""
     approved = approved_or_refuse(library, target)
+    matcher = matcher.at_film(film_of(approved))
     if not lot.name:
         raise UserError("The lot needs a number")
     if not _FACTORS[0] <= lot.factor <= _FACTORS[1]:
@@ -105,10 +114,31 @@ def repeat_order(
         source=source + f", × {lot.factor:g} from lab to bulk" * (lot.factor != 1),
         is_reprint=False,
     )
+    if found := departure(matcher, library, target, approved, weighing.amounts, lot.factor):
+        sheet = _departing(sheet, found)
     for old in library.production_of(target):
         if old.bulk and old.bulk.name == lot.name and (old.bulk, old.bench) != (sheet.bulk, bench):
             raise UserError(f"{target.name} has a lot {lot.name} already; give this another number")
     return sheet
+
+
+def _departing(sheet: Sheet, found: Departure) -> Sheet:
+    """With its own predicted colour in place of the approved one. Refuses one that would fail."""
+    if found.fails:
+        raise UserError(
+            f"{not_as_approved(found)} That would fail. The batch has no room for enough colour, "
+            "or is too small to weigh: use stronger lots, less of any auxiliary or a larger "
+            "batch, or make a new trial"
+        )
+    cautions = not_as_approved(found), *sheet.weighing.cautions
+    return replace(
+        sheet,
+        weighing=replace(sheet.weighing, cautions=cautions),
+        curve=found.curve,
+        predicted=found.from_standard,
+        source=f"As near as can be made to: {sheet.source}",
+        is_measured=False,
+    )
 
 
 def step_to_bulk(
@@ -141,7 +171,7 @@ def _factor_wanted(matcher: Matcher, library: Library, lot: Trial) -> float | No
     # The share of the approved recipe that would, in the lab, have come out as the lot did.
     shares = np.geomspace(*_FACTORS, 281)
     amounts = in_todays_lots(matcher, library, approved)
-    model = matcher.theory
+    model = matcher.at_film(film_of(approved)).theory
     moves = perceptual(model.predict(_times(matcher, amounts, shares[:, None])))
     moves -= perceptual(model.predict(amounts))
     in_lab, in_bulk = perceptual(on_bands([approved.reading, lot.reading]))

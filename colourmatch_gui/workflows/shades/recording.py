@@ -82,7 +82,9 @@ def as_made(
 ) -> Trial:
     """The trial with its reading, and with what was really weighed and its prediction."""
     if not np.array_equal(amounts, as_weighed(library, trial)):
-        recipe = replace(trial.recipe, predicted=predicted_curve(matcher, amounts))
+        recipe = replace(
+            trial.recipe, predicted=predicted_curve(matcher.at_film(trial.film), amounts)
+        )
         trial = replace(trial, recipe=recipe)
     return measured(library, trial, reading, amounts)
 

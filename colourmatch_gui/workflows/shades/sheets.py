@@ -8,8 +8,8 @@ from colourmatch_gui.arrays import Floats
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.amounts import recipe_in_words
 from colourmatch_gui.library.bench import Added, Bench
-from colourmatch_gui.library.records import Bulk, Library, Target, Trial
-from colourmatch_gui.matching.advice import mode_note, unavailable_note
+from colourmatch_gui.library.records import Bulk, Library, Steering, Target, Trial
+from colourmatch_gui.matching.advice import unavailable_note
 from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.correction import Corrector
 from colourmatch_gui.matching.matcher import Matcher
@@ -34,15 +34,19 @@ from colourmatch_gui.workflows.quality.comparison import Comparison, compare, sh
 from colourmatch_gui.workflows.shades.made_with import MadeWith, made_as, made_with, other_lots_note
 from colourmatch_gui.workflows.shades.offers import (
     Advisor,
+    cautions_for,
     cautions_on,
     matcher_of,
     predicted_curve,
 )
+from colourmatch_gui.workflows.shades.remaking import Departure, departure
 from colourmatch_gui.workflows.shades.trials import (
     as_finished,
     curve_of,
+    equivalent,
     finished_amounts,
     freeze,
+    in_todays_lots,
     terms_given,
     trial_for_sheet,
 )
@@ -70,6 +74,10 @@ class Sheet:
     @property
     def title(self) -> str:
         return f"{self.name} {self.corner[:1].lower()}{self.corner[1:]}".strip()
+
+    @property
+    def film(self) -> float:
+        return self.made_with.film or Steering.film
 
     @property
     def corner(self) -> str:
@@ -126,16 +134,46 @@ def keep_sheet(library: Library, target: Target, sheet: Sheet) -> Library:
     """As the target's next trial, unless it is the sheet of one that it has."""
     if sheet.is_reprint:
         return library
-    amounts = sheet.weighing.amounts
-    return freeze(library, target, amounts, sheet.curve, sheet.bench, sheet.added, sheet.bulk)
+    amounts, curve = sheet.weighing.amounts, sheet.curve
+    return freeze(library, target, amounts, curve, sheet.bench, sheet.added, sheet.bulk, sheet.film)
 
 
 def numbered(library: Library, target: Target, sheet: Sheet) -> tuple[Sheet, bool]:
     """With the number of its trial, and whether the library has that trial already."""
     if sheet.is_reprint:
         return sheet, True
-    trial = trial_for_sheet(library, target, sheet.weighing.amounts, sheet.curve, sheet.bulk)
+    amounts = sheet.weighing.amounts
+    trial = trial_for_sheet(library, target, amounts, sheet.curve, sheet.bulk, sheet.film)
     return replace(sheet, trial=trial.number), trial in library.history_of(target.id)
+
+
+def weigh_again(
+    advisor: Advisor, library: Library, target: Target, trial: Trial, bench: Bench
+) -> Sheet:
+    """A trial's recipe in today's lots, as near as the batch has room for."""
+    matcher = matcher_of(advisor)
+    sheet = weigh_sheet(advisor, target, in_todays_lots(matcher, library, trial), bench)
+    if found := departure(matcher, library, target, trial, sheet.weighing.amounts):
+        caution = f"These quantities do not repeat trial {trial.number}: they are predicted "
+        caution += f"ΔE {found.from_trial.delta_e[0]:.2f} from it."
+        return replace(sheet, weighing=_cautioned(sheet.weighing, caution))
+    return sheet
+
+
+def not_as_approved(found: Departure) -> str:
+    return f"These quantities do not make the approved recipe. They are predicted {found.in_words}."
+
+
+def _lot_caution(matcher: Matcher, library: Library, target: Target, lot: Trial) -> str:
+    """As its repeat order had."""
+    if not lot.bulk or lot.added:
+        return ""
+    approved = next(
+        (it for it in library.trials_of(target) if it.version == lot.bulk.version), None
+    )
+    made = equivalent(matcher, library, lot)
+    found = approved and departure(matcher, library, target, approved, made, lot.bulk.factor)
+    return not_as_approved(found) if found else ""
 
 
 def reprint(matcher: Matcher, library: Library, target: Target, trial: Trial) -> Sheet:
@@ -143,12 +181,17 @@ def reprint(matcher: Matcher, library: Library, target: Target, trial: Trial) ->
     bench, amounts = as_finished(trial.bench or Bench()), finished_amounts(matcher, library, trial)
     weighing, curve = weigh_finished(matcher, amounts, bench), curve_of(trial)
     assert curve is not None
-    cautions = unavailable_note(matcher, amounts), other_lots_note(matcher, trial)
+    today = departure(matcher, library, target, trial, in_todays_lots(matcher, library, trial))
+    cautions = (
+        _lot_caution(matcher, library, target, trial),
+        unavailable_note(matcher, amounts),
+        other_lots_note(matcher, trial, today),
+    )
     terms = terms_given(library, target, trial)
     version = trial.bulk.version if trial.bulk else trial.version
     return Sheet(
         target.name,
-        replace(weighing, cautions=(*filter(None, cautions), *weighing.cautions)),
+        _cautioned(weighing, *cautions),
         curve,
         compare(shade_of(target), trial.reading or Reading("", BANDS, curve), terms),
         "the standard",
@@ -250,6 +293,10 @@ def top_up(corrector: Corrector, target: Target, corrected: Recipe) -> TopUp:
     return TopUp(corrector, target, kind, worth_adding(corrector, corrected))
 
 
+def _cautioned(weighing: Weighing, *cautions: str) -> Weighing:
+    return replace(weighing, cautions=(*filter(None, cautions), *weighing.cautions))
+
+
 def _diluted(advisor: Advisor, weighing: Weighing, dilution: Dilution) -> Weighing:
     finished = dilution.finished(weighing.amounts)
     if np.array_equal(finished, weighing.amounts):
@@ -262,13 +309,12 @@ def _diluted(advisor: Advisor, weighing: Weighing, dilution: Dilution) -> Weighi
 def _sheet(advisor: Advisor, target: Target, weighing: Weighing, bench: Bench | None) -> Sheet:
     matcher, curve = matcher_of(advisor), predicted_curve(advisor, weighing.amounts)
     standard, shade = advisor.standard(target), shade_of(target)
-    mode = filter(None, [mode_note(matcher, standard)])
-    cautions = (*mode, *cautions_on(advisor, weighing.amounts), *weighing.cautions)
+    doubts = *cautions_for(advisor, standard), *cautions_on(advisor, weighing.amounts)
     if standard.gloss and standard.curve is not None:
         shade = Reading(target.name, BANDS, standard.curve)
     return Sheet(
         target.name,
-        replace(weighing, cautions=cautions),
+        _cautioned(weighing, *doubts),
         curve,
         compare(shade, Reading("", BANDS, curve), matcher.library.terms_for(target)),
         "the standard",

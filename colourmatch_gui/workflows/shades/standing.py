@@ -28,11 +28,13 @@ from colourmatch_gui.workflows.shades.offers import (
     Recommendation,
     offers_for,
 )
+from colourmatch_gui.workflows.shades.remaking import departure
 from colourmatch_gui.workflows.shades.trials import (
     as_weighed,
     corrector_for,
     curve_of,
     in_todays_lots,
+    made_today,
     terms_given,
     verdict_on,
     why_unusable,
@@ -143,8 +145,7 @@ def from_approved(matcher: Matcher, library: Library, target: Target, trial: Tri
     """What predicts other recipes, allowing for how the approved one came out."""
     corrector = corrector_for(matcher, replace(library, trials=(trial,)), target)
     if corrector is None:  # it was approved by eye, so its prediction is all that is known
-        curves = np.array([curve_of(trial)])
-        corrector = Corrector(matcher, in_todays_lots(matcher, library, trial)[None], curves)
+        corrector = Corrector(matcher, *made_today(matcher, library, [trial]))
     return replace(corrector, proven=trial_name(target, trial))
 
 
@@ -157,7 +158,8 @@ def as_made(matcher: Matcher, library: Library, target: Target, trial: Trial, or
     assessor = matcher.at_film(film_of(trial)).assessor
     (recipe,) = assessor.assess(standard, as_weighed(library, trial)[None], curve[None])
     remark = _earlier_terms(library, target, trial)
-    return Offer(recipe.without_odds(), advisor, origin, trial=trial, remark=remark)
+    today = departure(matcher, library, target, trial, in_todays_lots(matcher, library, trial))
+    return Offer(recipe.without_odds(), advisor, origin, trial=trial, remark=remark, today=today)
 
 
 def _earlier_terms(library: Library, target: Target, trial: Trial) -> str:

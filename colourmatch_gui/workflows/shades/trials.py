@@ -26,6 +26,7 @@ from colourmatch_gui.library.teaching import film_of, is_whole, leaves_out_auxil
 from colourmatch_gui.models.training_set import amounts_array, amounts_by_id
 from colourmatch_gui.spectra.bands import on_bands
 from colourmatch_gui.spectra.reading import Reading
+from colourmatch_gui.spectra.views import from_perceptual, perceptual
 from colourmatch_gui.workflows.quality.comparison import Comparison, Judged, compare, shade_of
 
 if TYPE_CHECKING:
@@ -57,13 +58,45 @@ def finished_amounts(matcher: "Matcher", library: Library, trial: Trial) -> Floa
 
 
 def in_todays_lots(matcher: "Matcher", library: Library, trial: Trial) -> Floats:
-    """The amounts of the lots now in use that do what the trial's did, in the finished batch."""
-    weighed = finished_amounts(matcher, library, trial)
-    now = np.array([each.strength for each in library.colorants])
-    then = np.array([trial.lots.get(each.id, 1.0) for each in library.colorants])
-    if np.array_equal(then[weighed > 0], now[weighed > 0]):
-        return weighed
-    return matcher.measured_space.complete(weighed * then / now)
+    """Its `equivalent`, or as near to that as a batch has room for."""
+    wanted = equivalent(matcher, library, trial)
+    if np.array_equal(wanted, finished_amounts(matcher, library, trial)):
+        return wanted
+    return matcher.measured_space.complete(wanted)
+
+
+def equivalent(matcher: "Matcher", library: Library, trial: Trial, factor: float = 1) -> Floats:
+    """The amounts of the lots now in use that do what the trial's did, in the finished batch.
+
+    `factor` is on its colours alone. Any base gives way, and they may still exceed the whole.
+    """
+    weighed, space = finished_amounts(matcher, library, trial), matcher.measured_space
+    ratios = [trial.lots.get(each.id, 1.0) / each.strength for each in library.colorants]
+    wanted: Floats = weighed * ratios * np.where(space.is_colour, factor, 1)
+    if space.total and space.filler is not None and not np.array_equal(wanted, weighed):
+        wanted[space.filler] = max(wanted[space.filler] + space.total - wanted.sum(), 0)
+    return wanted
+
+
+def moved(matcher: "Matcher", curves: Floats, amounts: Floats, to: Floats) -> Floats:
+    """The curves that `amounts` gave, as other amounts should give them."""
+    if np.allclose(amounts, to):
+        return curves
+    before, after = (perceptual(matcher.model(matcher.kind).predict(it)) for it in (amounts, to))
+    return from_perceptual(perceptual(curves) + after - before)
+
+
+def made_today(
+    matcher: "Matcher", library: Library, trials: Sequence[Trial]
+) -> tuple[Floats, Floats]:
+    """Their amounts in today's lots, and the curves that those would give at the matcher's film."""
+    wanted = np.array([equivalent(matcher, library, each) for each in trials])
+    amounts = np.array([in_todays_lots(matcher, library, each) for each in trials])
+    lots = [[each.lot_numbers.get(it.id, 0) for it in library.colorants] for each in trials]
+    films = np.array([film_of(each) / 100 for each in trials])
+    then = replace(matcher.conditions, lots=np.array(lots), film_weight=films)
+    curves = matcher.as_if_made_today(wanted, np.array([curve_of(it) for it in trials]), then)
+    return amounts, moved(matcher, curves, wanted, amounts)
 
 
 def _diluted(matcher: "Matcher", mix: Floats, bench: Bench) -> Floats:
@@ -87,19 +120,14 @@ def corrector_for(
 
     trials = library.trials_of(target)
     if ending_with and ending_with.bulk:  # lab and machine differ, so a lot stands alone
-        trials = [ending_with]
+        trials, matcher = [ending_with], matcher.at_film(ending_with.film)
     elif ending_with:
         trials = [*(each for each in trials if each.number < ending_with.number), ending_with]
     usable = [each for each in trials if not why_unusable(matcher, library, each)]
     if not usable or (ending_with and usable[-1] is not ending_with):
         return None
-    amounts = np.array([in_todays_lots(matcher, library, each) for each in usable])
-    readings = [each.reading for each in usable if each.reading]
-    lots = [[each.lot_numbers.get(it.id, 0) for it in library.colorants] for each in usable]
-    films = np.array([film_of(each) / 100 for each in usable])
-    then = replace(matcher.conditions, lots=np.array(lots), film_weight=films)
-    curves = matcher.as_if_made_today(amounts, on_bands(readings), then)
-    return Corrector(matcher, amounts, curves, readings[-1].conditions)
+    assert usable[-1].reading
+    return Corrector(matcher, *made_today(matcher, library, usable), usable[-1].reading.conditions)
 
 
 def why_unusable(matcher: "Matcher", library: Library, trial: Trial) -> str:
@@ -137,10 +165,16 @@ def new_trial(
 
 
 def trial_for_sheet(
-    library: Library, target: Target, amounts: Floats, predicted: Floats, bulk: Bulk | None = None
+    library: Library,
+    target: Target,
+    amounts: Floats,
+    predicted: Floats,
+    bulk: Bulk | None = None,
+    film: float | None = None,
 ) -> Trial:
-    """The trial that has these very amounts, lots and substrate, or else a new one."""
+    """The trial that has these very amounts, lots, substrate and film, or else a new one."""
     new = new_trial(library, target, amounts, predicted, bulk)
+    new = replace(new, film=film or new.film)
 
     def making(trial: Trial) -> object:
         lots = {
@@ -162,9 +196,10 @@ def freeze(
     bench: Bench | None,
     added: Added | None = None,
     bulk: Bulk | None = None,
+    film: float | None = None,
 ) -> Library:
     """Keeps the trial of a sheet. A lab bench is kept for the next one, unless it is old."""
-    trial = trial_for_sheet(library, target, amounts, predicted, bulk)
+    trial = trial_for_sheet(library, target, amounts, predicted, bulk, film)
     known, own = find(library.trials, trial.id), bench and as_finished(bench)
     is_reprint = known and own == known.bench
     if bench and not bulk and bench != library.settings.bench and not is_reprint:
