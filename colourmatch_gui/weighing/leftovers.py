@@ -9,8 +9,18 @@ from colourmatch_gui.library.bench import Bench
 from colourmatch_gui.library.records import Library
 from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.weighing.batches import Basis, BatchKind
+from colourmatch_gui.weighing.dilution import Dilution
 from colourmatch_gui.weighing.doses import Dose, Weighing, plain, to_step
-from colourmatch_gui.weighing.quantities import check_sizes, colorant_doses
+from colourmatch_gui.weighing.quantities import ON_TOP, auxiliary_doses, check_sizes, colorant_doses
+
+
+def allowing_for(dilution: Dilution, recipe: Recipe) -> Recipe:
+    """With more fresh colour for less fresh base, as far as that goes. The leftovers stay."""
+    brought = recipe.amounts - recipe.fresh
+    fresh = np.maximum(dilution.mix_for(recipe.amounts) - brought, 0)
+    if not (dilution.growth and fresh.any()):
+        return recipe
+    return replace(recipe, amounts=brought + fresh * recipe.fresh.sum() / fresh.sum())
 
 
 def weigh_with_leftovers(
@@ -31,10 +41,18 @@ def weigh_with_leftovers(
         added[dose.colorant] = dose.quantity * dose.strength * whole / size
     made = np.round(recipe.amounts - recipe.fresh + added, 12)
     doses = [*buckets, *(replace(it, amount=float(made[it.colorant])) for it in fresh)]
+    auxiliaries = auxiliary_doses(library, kind, recipe.amounts, size, bench)
+    doses += auxiliaries
     rest = to_step(size - sum(each.quantity for each in doses), step)
+    if kind.rest and auxiliaries and rest < 0:
+        raise UserError(f"The leftovers leave no room for the auxiliaries in {plain(size)} g")
     if kind.rest and rest > 0:
         doses.append(Dose(kind.rest, rest, "g", step))
     total = Dose("Total", to_step(sum(each.quantity for each in doses), step), "g", step)
-    notes = ("The recipe column is what the batch holds, with what the leftover brings.",)
-    cautions = tuple(f"{it.name} is too little for this balance." for it in fresh if it.too_small)
-    return Weighing(f"{kind.name}, {plain(size)} g", tuple(doses), total, made, notes, cautions)
+    notes = ["The recipe column is what the batch holds, with what the leftover brings."]
+    notes += [ON_TOP] * bool(auxiliaries and not kind.rest)
+    too_small = (each for each in (*fresh, *auxiliaries) if each.too_small)
+    cautions = tuple(f"{each.name} is too little for this balance." for each in too_small)
+    return Weighing(
+        f"{kind.name}, {plain(size)} g", tuple(doses), total, made, tuple(notes), cautions
+    )

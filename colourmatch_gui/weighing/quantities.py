@@ -21,6 +21,7 @@ from colourmatch_gui.weighing.doses import (
     to_step,
 )
 
+ON_TOP = "The auxiliaries go on top of the batch size."
 _WEAKEST_DILUTION = 10_000
 _LARGEST = 1e9
 
@@ -292,7 +293,7 @@ class _Batch:
             dyes = self.library.settings.work in (Work.PRINT, Work.DYEING)
             notes.append(f"{'Dyes' if dyes else 'Colorants'} only: no auxiliaries are listed.")
         elif kind.basis is Basis.MIX and not kind.rest:
-            notes.append("The auxiliaries go on top of the batch size.")
+            notes.append(ON_TOP)
         if kind.in_water and any(dose.unit == "g" for dose in doses):
             notes.append("Solids take up some room: dissolve them, then add water to the mark.")
         if kind.basis is Basis.MULTIPLE:

@@ -11,6 +11,7 @@ from colourmatch_gui.colorimetry.screen import Swatch, swatches
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.read import SUFFIXES
 from colourmatch_gui.library.amounts import recipe_in_words
+from colourmatch_gui.library.bench import Bench
 from colourmatch_gui.library.records import Leftover, Library, Target
 from colourmatch_gui.matching import advice
 from colourmatch_gui.matching.assessment import Recipe
@@ -19,6 +20,7 @@ from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.reports.figures import localised, localised_recipe
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.services.session_dialog import SessionDialog
+from colourmatch_gui.ui.trials.bench_form import BenchForm
 from colourmatch_gui.ui.trials.sheet_dialog import SheetDialog
 from colourmatch_gui.ui.widgets.controls import Segments, button, column, open_at, row
 from colourmatch_gui.ui.widgets.files import ask_files
@@ -31,11 +33,19 @@ from colourmatch_gui.weighing.doses import Dose
 from colourmatch_gui.workflows.libraries.editing import typed_amounts
 from colourmatch_gui.workflows.shades import leftovers
 from colourmatch_gui.workflows.shades.leftovers import Taker
-from colourmatch_gui.workflows.shades.sheets import Sheet, leftover_sheet
+from colourmatch_gui.workflows.shades.sheets import (
+    WEIGH_SHEET,
+    Sheet,
+    kind_of_batch,
+    leftover_sheet,
+)
+from colourmatch_gui.workflows.shades.trials import as_finished
 
 USE_IT, TAKERS = "Use it in this shade", "Which shades can take it?"
 _USUAL_BATCH = 20  # kg
-_TAKEN_OFF = "Saving or printing takes that off each bucket’s weight, and deletes an empty one."
+_TAKEN_OFF = (
+    "Saving or printing takes what it uses off each bucket’s weight, and deletes an empty one."
+)
 
 
 class _LeftoverSheet(SheetDialog):
@@ -46,13 +56,16 @@ class _LeftoverSheet(SheetDialog):
         parent: QWidget,
         session: Session,
         target: Target,
-        sheet: Sheet,
-        words: str,
+        form: BenchForm,
+        sheet_on: Callable[[Bench], Sheet],
         use_up: Callable[[Library], Library],
     ) -> None:
-        form = QWidget()
-        form.setLayout(column(label(words, wrap=True), None))
-        super().__init__(parent, session, target, sheet.kind, form, lambda: sheet)
+        side, self.bench = QWidget(), form
+        side.setLayout(column(label(_TAKEN_OFF, wrap=True), form))
+        form.batch.setEnabled(False)  # the buckets' shares were worked out for this size
+        form.dilute.hide()
+        super().__init__(parent, session, target, WEIGH_SHEET, side, lambda: sheet_on(form.bench))
+        form.changed.connect(self.refresh)
         self._use_up = use_up
 
     def keep(self, library: Library) -> Library:
@@ -66,7 +79,7 @@ class LeftoversDialog(SessionDialog):
         super().__init__(parent, session, "Leftovers")
         self._matcher, self.runner = matcher, TaskRunner(self)
         self.sheet: Sheet | None = None
-        self._use_up: Callable[[Library], Library] = lambda library: library
+        self._use: tuple[Recipe, list[Leftover], float] | None = None
         self.buckets: Table[Leftover] = Table(
             self._bucket_columns(),
             lambda each: each.id,
@@ -217,23 +230,31 @@ class LeftoversDialog(SessionDialog):
             self._say(str(error), "bad")
             return
 
+        bench = self._bench(batch)
+
         def work(_: object) -> tuple[Recipe, Sheet]:
             recipe = leftovers.using(matcher, target, buckets, batch)
             if not recipe.leftovers:
                 names = " or ".join(each.name for each in buckets)
                 raise UserError(f"{target.name} can take none of {names}.")
-            return recipe, leftover_sheet(matcher.for_target(target), target, recipe, 1000 * batch)
+            return recipe, leftover_sheet(matcher.for_target(target), target, recipe, bench)
 
         self.runner.run(work, lambda found: self._show_use(*found, buckets, batch))
+
+    def _bench(self, kilograms: float) -> Bench:
+        """As last used. The recipe is that of the finished batch, so it allows for any reducer."""
+        return as_finished(replace(self.session.library.settings.bench, batch=1000 * kilograms))
 
     def _show_use(
         self, recipe: Recipe, sheet: Sheet, buckets: list[Leftover], batch: float
     ) -> None:
         self.sheet = sheet
-        self._use_up = partial(leftovers.use_up, leftovers=buckets, recipe=recipe, batch=batch)
+        self._use = recipe, buckets, batch
         self.lines.set_rows(sheet.weighing.doses)
         self.weigh.setEnabled(True)
-        outlook = f"ΔE {number(recipe.differences[0])}. {advice.verdict(recipe).words}."
+        own = self._matcher.for_target(self.session.current_target)
+        (made,) = own.assess(recipe.standard, sheet.weighing.amounts[None])
+        outlook = f"ΔE {number(made.differences[0])}. {advice.verdict(made).words}."
         shares = " and ".join(f"“{it.name}” makes {it.share:.0%}" for it in recipe.leftovers)
         self._say(f"{shares} of this batch of {sheet.name}, at {outlook}", "text")
 
@@ -248,9 +269,12 @@ class LeftoversDialog(SessionDialog):
             self._ask()
 
     def _weigh(self) -> None:
-        if (sheet := self.sheet) and (target := self.session.current_target):
-            words = f"{self.message.text()} {_TAKEN_OFF}"
-            dialog = _LeftoverSheet(self, self.session, target, sheet, words, self._use_up)
+        if self.sheet and self._use and (target := self.session.current_target):
+            (recipe, buckets, batch), own = self._use, self._matcher.for_target(target)
+            form = BenchForm(self.session, kind_of_batch(own), self._bench(batch), [recipe.amounts])
+            sheet_on = partial(leftover_sheet, own, target, recipe)
+            use_up = partial(leftovers.use_up, leftovers=buckets, recipe=recipe, batch=batch)
+            dialog = _LeftoverSheet(self, self.session, target, form, sheet_on, use_up)
             dialog.accepted.connect(self._list)
             dialog.open()
 

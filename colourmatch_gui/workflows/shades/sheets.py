@@ -27,7 +27,7 @@ from colourmatch_gui.weighing.batches import Basis, BatchKind, batch_kind
 from colourmatch_gui.weighing.dilution import Dilution, dilution_on
 from colourmatch_gui.weighing.doses import Weighing, added_lines
 from colourmatch_gui.weighing.few_additions import FewAdditions
-from colourmatch_gui.weighing.leftovers import weigh_with_leftovers
+from colourmatch_gui.weighing.leftovers import allowing_for, weigh_with_leftovers
 from colourmatch_gui.weighing.processes import for_recipe
 from colourmatch_gui.weighing.quantities import check_sizes, size_on, weigh
 from colourmatch_gui.workflows.quality.comparison import Comparison, compare, shade_of
@@ -122,12 +122,18 @@ def weigh_sheet(advisor: Advisor, shade: Target | str, amounts: Floats, bench: B
     return replace(_sheet(advisor, asked, weighing, bench), beside="the recipe as given")
 
 
-def leftover_sheet(advisor: Advisor, target: Target, recipe: Recipe, size: float) -> Sheet:
-    """For `size` grams of a recipe that uses up leftovers."""
-    library = matcher_of(advisor).library
-    bench = library.settings.bench
-    weighing = weigh_with_leftovers(library, kind_of_batch(advisor), recipe, size, bench)
-    return _sheet(advisor, target, weighing, None)
+def leftover_sheet(advisor: Advisor, target: Target, recipe: Recipe, bench: Bench) -> Sheet:
+    """For a recipe that uses up leftovers. Its trial keeps no bench, which could not repeat it."""
+    matcher, kind = matcher_of(advisor), kind_of_batch(advisor)
+    size = size_on(kind, bench)
+    dilution = dilution_on(matcher, kind, recipe.amounts, size, bench)
+    mix = allowing_for(dilution, recipe) if bench.allow_for_auxiliaries else recipe
+    weighing = weigh_with_leftovers(matcher.library, kind, mix, size, bench)
+    sheet = _sheet(advisor, target, _diluted(advisor, weighing, dilution), None)
+    if dilution.growth and recipe.passes and not sheet.predicted.passed:
+        weak = "Diluted by the auxiliaries, this batch is predicted to fail."
+        return replace(sheet, weighing=_cautioned(sheet.weighing, weak))
+    return sheet
 
 
 def keep_sheet(library: Library, target: Target, sheet: Sheet) -> Library:
