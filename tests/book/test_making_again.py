@@ -12,12 +12,19 @@ from colourmatch_gui.library.records import Bulk, Status, Steering
 from colourmatch_gui.workflows.libraries.editing import change_colorant
 from colourmatch_gui.workflows.quality.comparison import compare
 from colourmatch_gui.workflows.shades import trials
+from colourmatch_gui.workflows.shades.answers import answer
 from colourmatch_gui.workflows.shades.production import repeat_order
-from colourmatch_gui.workflows.shades.sheets import keep_sheet, reprint, weigh_again
+from colourmatch_gui.workflows.shades.sheets import (
+    keep_sheet,
+    reprint,
+    top_up,
+    weigh_again,
+    weigh_sheet,
+)
 from colourmatch_gui.workflows.shades.standing import standing_offer
 from colourmatch_gui.workflows.shades.steering import steer
 from tests import small_libraries as small
-from tests.trials.inks import GREEN, THINNED, drawdown, ink_of, inks
+from tests.trials.inks import GREEN, STANDARD, THINNED, drawdown, ink_of, inks
 
 DEEP, LOT = np.array([20.0, 50, 0, 30]), Bulk("1", "")
 
@@ -88,3 +95,30 @@ def test_a_trial_that_no_longer_fits_is_weighed_again_with_its_true_colour():
     sheet = weigh_again(corrector, library, target, library.trials[0], Bench(1000))
     assert "do not repeat trial 1" in sheet.weighing.cautions[0] and not sheet.predicted.passed
     assert sheet.predicted.delta_e[0] == pytest.approx(true_miss(library, sheet), rel=0.2)
+
+
+@pytest.fixture
+def heavy():
+    """The right recipe, drawn down too heavily with nothing said, and not learnt from."""
+    library = inks().library
+    trial = trials.new_trial(library, STANDARD, GREEN, None)
+    return job(trials.save_trial(library, replace(trial, reading=drawdown(1.4 * GREEN))))
+
+
+def test_the_caution_on_a_heavy_film_is_on_both_sheets(heavy):
+    offer = standing_offer(*heavy)
+    (caution,) = (each for each in offer.cautions if "heavy in film weight" in each)
+    corrected = weigh_sheet(offer.advisor, STANDARD, offer.recipe.amounts, Bench(1000))
+    additions = top_up(offer.advisor, STANDARD, offer.recipe).sheet(1000, Bench())
+    assert caution in corrected.weighing.cautions and caution in additions.weighing.cautions
+
+
+def test_a_recipe_that_has_just_failed_is_not_offered_as_a_pass(heavy):
+    _, library, target = heavy
+    found, measured = answer(*heavy), trials.verdict_on(library, target, library.trials[0])
+    listed = [it.recipe for it in (*found.offers, *found.match.dye_sets) if it.recipe]
+    same = [each for each in listed if np.allclose(each.amounts, GREEN, atol=0.5)]
+    assert len(same) > 1 and not measured.passed
+    for recipe in same:
+        assert recipe.chance is None
+        assert recipe.differences[0] == pytest.approx(measured.delta_e[0], rel=0.1)

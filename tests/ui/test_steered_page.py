@@ -25,7 +25,7 @@ from colourmatch_gui.workflows.shades.leftovers import keep_leftovers
 from colourmatch_gui.workflows.shades.sheets import top_up
 from colourmatch_gui.workflows.shades.steering import ban, padlock, steer
 from tests import small_libraries as small
-from tests.trials.inks import GREEN, STANDARD, drawdown, ink_of, inks
+from tests.trials.inks import GREEN, STANDARD, THINNED, drawdown, ink_of, inks
 from tests.ui import library_flows
 from tests.ui.gestures import LEFT, cells, click
 from tests.ui.matching import answered, dialog, enter, type_into
@@ -131,6 +131,25 @@ def test_the_sheet_of_a_leftover_is_kept_as_a_trial(qtbot, window, choose_files,
     leftovers.reject()
 
 
+def test_the_sheet_of_a_leftover_has_the_remembered_reducer_and_allows_for_it(qtbot, window):
+    window.session.edit("", partial(change_settings, bench=THINNED))
+    answered(qtbot, window)
+    window.pages["Match"].leftovers.trigger()
+    leftovers = dialog(qtbot)
+    qtbot.waitUntil(lambda: leftovers.sheet is not None)
+    click(leftovers, "Weigh sheet…")
+    sheet = leftovers.findChild(SheetDialog)
+    grams = {each.name: each.quantity for each in sheet.plan.weighing.doses}
+    assert (grams["<b>Sky"], grams["Reducer"], sheet.plan.weighing.total.quantity) == pytest.approx(
+        (4000, 3000, 23_000), abs=0.05
+    )
+    assert sheet.plan.weighing.amounts == pytest.approx(GREEN, abs=0.5)
+    sheet.bench.allow.setChecked(False)
+    assert sheet.plan.weighing.amounts[1:] == pytest.approx(GREEN[1:] / 1.15, abs=0.5)
+    sheet.reject()
+    leftovers.reject()
+
+
 def test_several_buckets_go_into_one_batch_and_lose_that_weight(
     qtbot, window, choose_files, tmp_path
 ):
@@ -200,3 +219,6 @@ def test_a_trial_that_was_drawn_down_heavy_leaves_its_recipe_alone(qtbot, window
     assert session.library.trials[0].reading.film == 130
     changes = answered(qtbot, window).offer.changes
     assert changes and max(map(abs, changes.values())) < 4
+    results = answered(qtbot, window)
+    results.tabs.changed.emit("Trials")
+    assert cells(results.trials.table, "Film") == ["130"]

@@ -177,12 +177,14 @@ class Results(QWidget):
 
     def _dyes_picked(self) -> None:
         if self.answer and (dyes := self.dyes.table.current_row()) and dyes.recipe:
-            self._show(Offer(dyes.recipe, self.answer.matcher, "Same-dye"), self.dyes.table)
+            offer = Offer(dyes.recipe, self.answer.matcher, "Same-dye")
+            self._show(self.answer.hindsight.on_offer(offer), self.dyes.table)
 
     def _similar_picked(self) -> None:
         if self.answer and (shade := self.similar.current_row()):
             start = Offer(self.answer.match.recipes[0], self.answer.matcher)
-            self._show(start.with_amounts(shade.amounts, "Borrowed"), self.similar)
+            offer = start.with_amounts(shade.amounts, "Borrowed")
+            self._show(self.answer.hindsight.on_offer(offer), self.similar)
 
     def _edited(self, amounts: Floats) -> None:
         if self.answer and self.offer:

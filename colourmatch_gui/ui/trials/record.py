@@ -18,7 +18,7 @@ from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.services.session_dialog import SessionDialog
 from colourmatch_gui.ui.trials.weighed_form import WeighedForm
 from colourmatch_gui.ui.widgets.controls import button, column, row
-from colourmatch_gui.ui.widgets.number_field import NumberField
+from colourmatch_gui.ui.widgets.number_field import NumberField, as_typed
 from colourmatch_gui.ui.widgets.swatch import SwatchPair
 from colourmatch_gui.ui.widgets.text import label, menu_text, number, sentence, set_tone
 from colourmatch_gui.workflows.quality.comparison import compare, shade_of
@@ -30,6 +30,7 @@ from colourmatch_gui.workflows.shades.recording import (
     trials_to_record,
 )
 
+_AS_PLANNED = "As planned"
 NO_MODELS = "Trials need the library’s models. Try again once they are trained."
 
 
@@ -96,7 +97,7 @@ class RecordDialog(SessionDialog):
         form.addRow("Trial", self.trial)
         form.addRow("Reading", self.reading)
         self.film = NumberField("Film weight", None, self._check)
-        self.film.setPlaceholderText("As planned")
+        self.film.setFixedWidth(self.fontMetrics().horizontalAdvance(_AS_PLANNED) + 32)
         if matcher.is_film:
             form.addRow("Film weight", row(self.film, label("% of the usual", "muted"), None))
         result = row(self.pair, column(None, self.verdict, self.figures, None, gap=2), gap=14)
@@ -126,6 +127,7 @@ class RecordDialog(SessionDialog):
             self._readings[self.reading.currentIndex()],
         )
         self._show_result(reading)
+        self.film.setPlaceholderText(as_typed(reading.film) if reading.film else _AS_PLANNED)
         try:
             if not self.film.is_empty:
                 reading = reading._replace(film=self.film.within(*FILM_WEIGHTS))

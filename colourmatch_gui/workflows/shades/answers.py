@@ -16,6 +16,7 @@ from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.matcher import Match, Matcher
 from colourmatch_gui.matching.standard import Standard
 from colourmatch_gui.models.training_set import amounts_by_id
+from colourmatch_gui.workflows.shades.hindsight import Hindsight
 from colourmatch_gui.workflows.shades.offers import Offer, offers_for
 from colourmatch_gui.workflows.shades.standing import carried_over, own_offers, passed_trial
 
@@ -41,6 +42,7 @@ class Answer:
     similar: list[Similar]
     colorant_swatches: list[Swatch]
     passed: Trial | None  # and awaits its approval
+    hindsight: Hindsight
 
     @property
     def standard(self) -> Standard:
@@ -59,14 +61,18 @@ class Answer:
 def answer(matcher: Matcher, library: Library, target: Target) -> Answer:
     match, offers = all_offers(matcher, library, target)
     similar = similar_shades(matcher, match.recipes[0].standard)
-    passed = passed_trial(library, target)
-    return Answer(target, matcher, match, offers, similar, colorant_swatches(matcher), passed)
+    passed, hindsight = passed_trial(library, target), Hindsight.of(matcher, library, target)
+    return Answer(
+        target, matcher, match, offers, similar, colorant_swatches(matcher), passed, hindsight
+    )
 
 
 def all_offers(matcher: Matcher, library: Library, target: Target) -> tuple[Match, list[Offer]]:
     """The job's own recipes, and then the search's."""
     match, found = offers_for(matcher, target)
     own = list(own_offers(matcher, library, target))
+    hindsight = Hindsight.of(matcher, library, target)
+    match, found = hindsight.on_dye_sets(match), [hindsight.on_offer(each) for each in found]
     if carried := carried_over(matcher, library, target):
         # It is listed once, in the lead if the search put the same colorants there.
         same = [np.array_equal(it.recipe.amounts > 0, carried.recipe.amounts > 0) for it in found]
