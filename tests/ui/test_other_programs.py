@@ -8,7 +8,9 @@ from importlib import import_module
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QDialog
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog
 
 from colourmatch_gui import ui
 from colourmatch_gui.cli import main, match_output
@@ -21,6 +23,7 @@ from colourmatch_gui.workflows.libraries import lots_and_substrates
 from colourmatch_gui.workflows.libraries.editing import change_colorant, change_unit
 from colourmatch_gui.workflows.libraries.lots_and_substrates import add_substrate
 from colourmatch_gui.workflows.libraries.workspace import Workspace
+from colourmatch_gui.workflows.shades.book import set_details
 from colourmatch_gui.workflows.shades.targets import add_targets
 from tests import small_libraries as small
 from tests.mill import blank
@@ -148,6 +151,39 @@ def test_a_dialog_does_not_put_back_older_settings(window, elsewhere, path):
     elsewhere(lambda it: replace(it, settings=replace(it.settings, profile=strict)))
     click(terms, "Save")
     assert terms.outdated and store.load(path)[0].settings.profile == strict
+
+
+def test_a_new_profile_does_not_rest_on_the_dye_lots(window, elsewhere, path):
+    (terms := ProfileDialog(window, window.session, new=True)).open()
+    terms.name.setText("Acme")
+    elsewhere(weaker_yellow)
+    window.session.catch_up()
+    click(terms, "Save")
+    assert [each.name for each in store.load(path)[0].settings.customers] == ["Acme"]
+
+
+def test_typing_in_a_cell_outlives_any_change_but_to_that_cell(window, elsewhere, path):
+    def type_number(text):
+        table.setCurrentIndex(cell := table.model().index(0, 2))
+        table.edit(cell)
+        QTest.keyClicks(window.focusWidget(), text)
+
+    table = window.show_page("Shades").list.table
+    type_number("C-04")
+    QTest.keyClick(window.focusWidget(), Qt.Key.Key_Left)
+    elsewhere(partial(add_targets, incoming=[small.target_of(np.full(31, 0.3), "Grey")]))
+    window.session.catch_up()
+    assert len(table.rows) == 2
+    QTest.keyClicks(window.focusWidget(), "7\r")
+    QApplication.processEvents()
+    assert [each.number for each in store.load(path)[0].targets] == ["C-074", ""]
+    assert table.state() != table.State.EditingState
+
+    type_number("Mine")
+    elsewhere(partial(set_details, ids=[table.rows[0].id], details={"number": "Theirs"}))
+    window.session.catch_up()
+    assert "“Mine” was not saved" in window.notices.notices[-1].text
+    assert store.load(path)[0].targets[0].number == "Theirs"
 
 
 def test_a_dialog_with_typing_in_it_can_look_again(qtbot, window, elsewhere):

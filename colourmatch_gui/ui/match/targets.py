@@ -73,6 +73,7 @@ class TargetList(Card):
         ]
         self.table: Table[Job] = Table(columns, key=attrgetter("id"))
         self.table.selection_changed.connect(self._selected)
+        self.table.refused.connect(session.notify)
         self.table.addActions(rename_and_delete(session, self.table))
         self.search = search_box(lambda _: self._search())
         self.match_all = button("Match all", all_targets.match_all)

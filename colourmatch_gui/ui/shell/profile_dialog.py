@@ -26,6 +26,7 @@ from colourmatch_gui.colorimetry.profile import (
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.lamps import read_lamp
 from colourmatch_gui.formats.read import SUFFIXES
+from colourmatch_gui.library.records import Library
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.services.session_dialog import SessionDialog
 from colourmatch_gui.ui.widgets.controls import button, column, dialog_buttons, row
@@ -120,6 +121,17 @@ class ProfileDialog(SessionDialog):
         self.setLayout(
             column(label(advice, "muted", wrap=True), form, self.problem, footer, margin=18, gap=10)
         )
+
+    def rests_on(self, before: Library) -> bool:
+        """Only on the profile that it edits, and so a new one on nothing."""
+        then, now = (
+            [each for each in profiles_on_offer(it.settings) if each.name == self._own_name]
+            for it in (before, self.session.library)
+        )
+        in_use = {
+            it.settings.profile.name == self._own_name for it in (before, self.session.library)
+        }
+        return then != now or len(in_use) > 1
 
     def _light_row(self, profile: Profile, at: int) -> QBoxLayout:
         used = at < len(profile.lights)

@@ -34,6 +34,7 @@ class Measurements(QWidget):
         self.plots = CurvePlots()
         self.plots.scope.changed.connect(self._show_selection)
         self.table = Table(self._columns(), key=lambda entry: entry.id)
+        self.table.refused.connect(session.notify)
         self.table.selection_changed.connect(self._selection_changed)
         self.search = search_box(self._filter)
         self.search.setFixedWidth(180)

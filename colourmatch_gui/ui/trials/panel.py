@@ -84,10 +84,11 @@ class TrialsPanel(QWidget):
         tools = row(action_button(self.measure), *self._menus, None, gap=6)
         self.setLayout(column(self.table, self.summary, tools, gap=4))
 
+        self.table.refused.connect(session.notify)
         self.table.selection_changed.connect(self._show_selection)
         for signal in (session.opened, session.changed, session.current_target_changed):
             signal.connect(self.refresh)
-        session.trainer.changed.connect(self._refresh_unless_typing)
+        session.trainer.changed.connect(self.refresh)
         self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -109,10 +110,6 @@ class TrialsPanel(QWidget):
             self.table.select([newest[0]], quietly=True)
         self._newest = newest
         self._show_selection()
-
-    def _refresh_unless_typing(self) -> None:
-        if self.table.state() != Table.State.EditingState:
-            self.refresh()
 
     @property
     def _selected(self) -> list[Trial]:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QGridLayout, QLineEdit, QW
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.bench import Process, StepTable
+from colourmatch_gui.library.records import Library
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.services.session_dialog import SessionDialog
 from colourmatch_gui.ui.widgets.controls import button, column, icon_button, row
@@ -187,6 +188,10 @@ class ProcessDialog(SessionDialog):
         else:
             del self._processes[self._at]
             self._show(0)
+
+    def rests_on(self, before: Library) -> bool:
+        then, now = before.settings, self.session.library.settings
+        return (then.processes, then.unit) != (now.processes, now.unit)
 
     def _save(self) -> None:
         if self._read():

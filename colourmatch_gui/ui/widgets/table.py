@@ -5,7 +5,7 @@ import io
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from itertools import compress, count, groupby, islice
-from typing import Generic
+from typing import Generic, NamedTuple
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -21,12 +21,15 @@ from PySide6.QtGui import (
     QResizeEvent,
 )
 from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
     QApplication,
     QHeaderView,
+    QLineEdit,
     QMenu,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
+    QWidget,
 )
 
 from colourmatch_gui.ui.widgets.controls import action, paint_focus
@@ -44,7 +47,23 @@ _TABBING = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
 _ARROWS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down)
 
 
+class _Typing(NamedTuple):
+    """A cell that is being edited."""
+
+    editor: QLineEdit
+    row: Hashable  # its key
+    column: str  # its title
+    was: str  # what it held when the typing began
+
+
 class _Cell(QStyledItemDelegate):
+    opened = Signal(object, object)  # an editor, and the index of its cell
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        editor = super().createEditor(parent, option, index)
+        self.opened.emit(editor, index)
+        return editor
+
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         # A failure stays red while its row is selected.
@@ -89,7 +108,9 @@ class Table(QTableView, Generic[Row]):
         self.setEditTriggers(self.EditTrigger.DoubleClicked | self.EditTrigger.EditKeyPressed)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setIconSize(QSize(8 * ICON_SIDE, ICON_SIDE))
-        self.setItemDelegate(_Cell(self))
+        self._typing: _Typing | None = None
+        self.setItemDelegate(cell := _Cell(self))
+        cell.opened.connect(self._began_typing)
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -156,7 +177,9 @@ class Table(QTableView, Generic[Row]):
         return next(iter(self.selected_rows()), None)
 
     def select(self, keys: Iterable[Hashable], quietly: bool = False) -> None:
-        """Selects rows by key and brings the first into view."""
+        """Selects rows by key and brings the first into view. `quietly` never interrupts typing."""
+        if quietly and self._typing:
+            return
         self._select(set(keys), None)
         self.scrollTo(self.currentIndex())
         if not quietly:
@@ -178,12 +201,46 @@ class Table(QTableView, Generic[Row]):
         editing = self.state() == self.State.EditingState and self.isAncestorOf(
             self.window().focusWidget()
         )
+        typing, self._typing = self._typing, None
         self._model.arrange(self._search, header.sortIndicatorSection(), descending)
         if editing:  # the editor has gone with the old rows, and would take the keyboard with it
             self.setFocus()
         if current is not None:
             self._select(keys, self._key(current))
         self.verticalScrollBar().setValue(scrolled)
+        if typing:
+            self._go_on_typing(typing)
+
+    def _began_typing(self, editor: QLineEdit, index: Index) -> None:
+        row, column = self.rows[index.row()], self.columns[index.column()]
+        was = index.data(Qt.ItemDataRole.EditRole)
+        self._typing = _Typing(editor, self._key(row), column.title, was)
+
+    def _go_on_typing(self, typing: _Typing) -> None:
+        """In the same cell among the new rows, unless that has itself changed or gone."""
+        old, titles = typing.editor, [each.title for each in self.columns]
+        row = next((at for at, it in enumerate(self.rows) if self._key(it) == typing.row), -1)
+        column = titles.index(typing.column) if typing.column in titles else -1
+        index = self._model.index(row, column)
+        if index.isValid() and index.data(Qt.ItemDataRole.EditRole) == typing.was:
+            self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.NoUpdate)
+            self.edit(index)
+        if self._typing:
+            editor, cursor = self._typing.editor, old.cursorPosition()
+            ends = old.selectionStart() + old.selectionEnd()
+            anchor = ends - cursor if old.hasSelectedText() else cursor
+            editor.setText(old.text())
+            editor.setSelection(anchor, cursor - anchor)
+        elif old.text() != typing.was:
+            self.refused.emit(f"“{old.text()}” was not saved, as its cell changed while you typed.")
+
+    def commitData(self, editor: QWidget) -> None:
+        self._typing = None
+        super().commitData(editor)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        self._typing = None
+        super().closeEditor(editor, hint)
 
     def _select(self, keys: set[Hashable], current: Hashable) -> None:
         found = compress(count(), map(keys.__contains__, map(self._key, self.rows)))
