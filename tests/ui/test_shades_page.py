@@ -15,6 +15,7 @@ from colourmatch_gui.ui.match import all_targets
 from colourmatch_gui.ui.services.folder_watcher import FolderWatcher
 from colourmatch_gui.ui.services.session_dialog import SessionDialog
 from colourmatch_gui.ui.shades.recovery import ask_to_remove_range
+from colourmatch_gui.workflows.libraries.bin import contents_in_words
 from colourmatch_gui.workflows.libraries.demo import demo_path
 from colourmatch_gui.workflows.libraries.ranges import bring_in_ranges
 from colourmatch_gui.workflows.shades.targets import add_targets
@@ -385,6 +386,19 @@ def test_a_new_lot_asks_which_cloth_its_dyeing_was_made_on(qtbot, open_window, l
     assert strengths[0] != pytest.approx(strengths[1], abs=0.03)
     flows.finish(qtbot, asking, "Use this lot")
     assert lab.library.samples[-1].substrate == "Poplin"
+
+
+def test_an_approved_shade_is_deleted_only_after_asking(qtbot, open_window, lab):
+    lab.approve_olive()
+    lab.order(250, "L1")
+    page = ready(qtbot, window := open_window(lab.path, "Shades"))
+    (deleting,) = (each for each in page.list.table.actions() if each.text() == "&Delete")
+    for answer, left in (("Cancel", 2), ("Delete", 1)):
+        when_dialog_opens(lambda asking, answer=answer: click(asking, answer))
+        deleting.trigger()
+        assert len(lab.library.targets) == left
+    binned = contents_in_words(lab.library, window.session.library.bin[-1])
+    assert binned == "1 shade, 2 trials, 1 production lot: Olive"
 
 
 def test_damage_in_a_large_book_is_found_behind_the_window(qtbot, open_window, lab, monkeypatch):

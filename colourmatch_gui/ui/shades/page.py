@@ -212,4 +212,4 @@ class ShadesPage(Page):
             session.page_requested.emit("Match")
 
     def _delete(self) -> None:
-        delete(self.session, self.list.selected_ids)
+        delete(self, self.session, self.list.selected_ids)

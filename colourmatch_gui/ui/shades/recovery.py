@@ -12,7 +12,7 @@ from colourmatch_gui.library.store import SUFFIX
 from colourmatch_gui.ui.services.session import Session
 from colourmatch_gui.ui.widgets.controls import button, column, open_at, row
 from colourmatch_gui.ui.widgets.files import ask_files
-from colourmatch_gui.ui.widgets.message import show_message
+from colourmatch_gui.ui.widgets.message import agrees, show_message
 from colourmatch_gui.ui.widgets.table import Column, Table
 from colourmatch_gui.ui.widgets.text import label
 from colourmatch_gui.workflows.libraries.ranges import held_in_words, remove_range
@@ -58,17 +58,12 @@ def ask_to_restore(window: QWidget, session: Session, path: Path) -> None:
 
 
 def ask_to_remove_range(window: QWidget, session: Session) -> None:
-    dialog, name = QDialog(window), session.library.settings.name
-    dialog.setWindowTitle("Remove a dye range")
-    dialog.setMinimumWidth(480)
+    name = session.library.settings.name
     advice = (
         f"“{name}” leaves this library for everyone, with its {held_in_words(session.workspace)}. "
         "It is kept as a library of its own among the backups, and can be brought in again."
     )
-    footer = row(None, button("Cancel", dialog.reject), button("Remove", dialog.accept))
-    dialog.setLayout(column(label(advice, wrap=True), footer, margin=16, gap=10))
-    agreed = dialog.exec()
-    dialog.deleteLater()
+    agreed = agrees(window, "Remove a dye range", advice, "Remove")
     try:
         kept = remove_range(session.path, session.workspace.range_id) if agreed else None
     except UserError as error:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit, QWidget
 
-from colourmatch_gui.ui.widgets.controls import column, dialog_buttons
+from colourmatch_gui.ui.widgets.controls import button, column, dialog_buttons, row
 from colourmatch_gui.ui.widgets.text import label
 from colourmatch_gui.ui.widgets.theme import theme
 
@@ -28,6 +28,20 @@ def show_message(parent: QWidget | None, title: str, text: str, details: str = "
     body.setVisible(bool(text))
     buttons.setFocus()
     dialog.exec()
+
+
+def agrees(parent: QWidget, title: str, text: str, verb: str) -> bool:
+    """Before something drastic, so Enter cancels."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setMinimumWidth(480)
+    cancel = button("Cancel", dialog.reject)
+    cancel.setDefault(True)
+    footer = row(None, cancel, button(verb, dialog.accept))
+    dialog.setLayout(column(label(text, wrap=True), footer, margin=16, gap=10))
+    agreed = dialog.exec()
+    dialog.deleteLater()
+    return bool(agreed)
 
 
 def ask_text(parent: QWidget, title: str, prompt: str, done: Callable[[str], object]) -> None:

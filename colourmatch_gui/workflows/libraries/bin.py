@@ -1,26 +1,35 @@
 """Bringing back what was deleted."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.sheets.cells import folded
 from colourmatch_gui.library.lists import put_back, with_ids, without_records
-from colourmatch_gui.library.records import Deleted, Library
+from colourmatch_gui.library.records import Deleted, Library, Trial
 from colourmatch_gui.words import plural
 from colourmatch_gui.workflows.libraries.editing import change_unit, with_samples
 
 _MOST_NAMED = 3
 
 
+def count_trials(trials: Sequence[Trial]) -> dict[str, int]:
+    lots = sum(bool(each.bulk) for each in trials)
+    return {"trial": len(trials) - lots, "production lot": lots}
+
+
+def counts_in_words(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {plural(count, kind)}" for kind, count in counts.items() if count)
+
+
 def contents_in_words(library: Library, deleted: Deleted) -> str:
     """Such as "2 shades, 5 trials: Navy, Moss"."""
-    lists = deleted.targets, deleted.colorants, deleted.samples, deleted.trials
-    counts = zip(map(len, lists), ("shade", "colorant", "sample", "trial"), strict=True)
+    lists = {"shade": deleted.targets, "colorant": deleted.colorants, "sample": deleted.samples}
+    counts = {kind: len(records) for kind, records in lists.items()} | count_trials(deleted.trials)
     owners = with_ids(library.targets, (trial.target_id for trial in deleted.trials))
     names = [it.name for it in deleted.targets or deleted.colorants or deleted.samples or owners]
     named = ", ".join(names[:_MOST_NAMED]) + "…" * (len(names) > _MOST_NAMED)
-    counted = ", ".join(f"{count:,} {plural(count, kind)}" for count, kind in counts if count)
+    counted = counts_in_words(counts)
     return f"{counted}: {named}" if named else counted
 
 
