@@ -109,7 +109,8 @@ def shades(given: Namespace) -> None:
 
 def _found(library: Library, range_id: str, text: str) -> list[tuple[Library, Job, Trial | None]]:
     """Each job that holds the words, with its approved trial."""
-    jobs = searched(shades_in(Jobs(range_id).of(library)), text, None, library.settings.substrate)
+    shades = shades_in(Jobs(range_id).of(library))
+    jobs = searched(shades, text, None, library.settings.substrate, library.colorants)
     ids = [each.id for each in jobs if each.is_approved]
     approved = dict(zip(ids, map(approved_among, library.histories_of(ids)), strict=True))
     return [(library, each, approved.get(each.id)) for each in jobs]

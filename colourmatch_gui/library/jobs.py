@@ -40,6 +40,7 @@ class Job(msgspec.Struct, array_like=True, frozen=True, gc=False):
     shade: int  # a number that the jobs of one standard share
     trials: int  # with its production lots
     is_batch: bool
+    dyes: tuple[str, ...] = ()  # ids, from its approved recipe, latest trial or chosen recipe
 
     @property
     def is_approved(self) -> bool:
@@ -76,6 +77,8 @@ def _job_of(library: Library, target: Target, range_id: str) -> Job:
     }
     stages = tuple(filter(holds.get, holds)) or (Stage.IN_THE_LAB if history else Stage.NEW,)
     dates = [(it.status_at or it.recipe.saved_at).replace(tzinfo=None) for it in history]
+    made = approved_trial(library, target) or next(reversed(history), None)
+    recipe = made.recipe if made else target.chosen
     details = target.name, target.customer, target.number
     notes = (f"{it.comment} {it.bulk.name if it.bulk else ''}" for it in history)
     words = " ".join((*details, target.substrate or "", *stages, *notes))
@@ -92,4 +95,5 @@ def _job_of(library: Library, target: Target, range_id: str) -> Job:
         int.from_bytes(shade),
         len(history),
         is_batch(target),
+        tuple(recipe.amounts) if recipe else (),
     )

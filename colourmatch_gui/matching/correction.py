@@ -47,6 +47,7 @@ class Corrector:
     curves: Floats
     mode: MeasuringConditions = _UNSTATED  # that the last was read in
     proven: str = ""  # its name, if it is another shade's proven recipe rather than a trial
+    last: str = "the last trial"  # what to call it, since a sheet for the next one quotes it
 
     def standard(self, target: Target) -> Standard:
         """A trial that was read as its standard was is set beside it as they stand."""
@@ -106,6 +107,7 @@ class Corrector:
     def doubt(self) -> str:
         """Why the last trial seems not to have come from its recipe; empty if it may well have."""
         amounts, curve, matcher = self.amounts[-1], self.curves[-1], self.matcher
+        made = self.proven or self.last
         # Weighing errors must not pass for scatter here, so every band counts alike.
         strengths = fit_strengths(
             matcher.solver.model,
@@ -124,14 +126,14 @@ class Corrector:
                 or "of another curve shape"
             )
             return (
-                f"This trial is {looks} than its recipe can explain. "
+                f"As measured, {made} is {looks} than its recipe can explain. "
                 "Check that it is the right sample and the right colorants."
             )
         worst = int(np.argmax(np.abs(np.log(strengths)) * (amounts > 0)))
         if abs(np.log(strengths[worst])) > np.log(_WILD_STRENGTH):
             return (
-                f"{matcher.library.colorants[worst].name} behaves like {strengths[worst]:.2g} "
-                "times the amount stated. Check the weighing."
+                f"In {made}, {matcher.library.colorants[worst].name} behaves like "
+                f"{strengths[worst]:.2g} times the amount stated. Check the weighing."
             )
         return ""
 

@@ -129,6 +129,10 @@ def test_colour_alone_convinces_only_as_near_as_the_trial_should_come(lab, waiti
     matcher, library, _ = lab.job()
     assert convinces(1, "#1") == convinces(0.7, "Olive dip") == [True, True]
     assert convinces(0.7, "#1") == [False, False]
+    ripple = 1 + 0.3 * np.cos(np.pi * np.arange(31))  # the same colour, from another curve
+    metamer = mill.dip(OLIVE, name="#1")._replace(reflectance=waiting[0].recipe.predicted * ripple)
+    (found,) = filing.filings_for(library, [metamer])
+    assert found.miss < 0.3 and not filing.is_convincing(found, library, matcher)
 
 
 @pytest.mark.parametrize("suffix", [".qtx", ".cxf", ".csv"])
@@ -137,6 +141,13 @@ def test_what_its_file_marks_as_a_standard_is_never_a_trial(tmp_path, suffix):
     write_spectra(path := tmp_path / f"new{suffix}", readings)
     imported = import_files([path])
     assert len(imported.shades) == 2 and [it.name for it in imported.possible_trials] == ["Dip"]
+
+
+def test_a_doubt_on_a_tray_names_the_trial_that_was_measured(lab):
+    lab.dye(lab.weigh(), np.array([0.1, 4, 0.1]))
+    matcher, library, olive = lab.job()
+    (sheet,) = tray_of(matcher, library, [olive]).sheets(library, Bench(10, 0.0001))
+    assert any("trial 1" in each for each in sheet.weighing.cautions)
 
 
 def test_past_dips_fill_the_book_once_and_teach_once(mill_models, tmp_path):

@@ -146,7 +146,7 @@ def test_the_customers_report_can_be_sent_as_it_is(qtbot, open_window, lab, choo
     assert b"/Image" in (tmp_path / "report.pdf").read_bytes()
     assert lab.library.settings.lab.name == "Brook Dyers"
     page.list.search.setText("acme 204")
-    assert cells(page.list.table, "Status") == ["Awaiting the customer"]
+    assert cells(page.list.table, "Status") == ["Submitted"]
 
 
 def test_past_dips_fill_the_book_and_shades_are_found_by_nearness(
@@ -219,6 +219,7 @@ def test_deleted_shades_come_back_after_a_restart(qtbot, open_window, lab):
     lab.approve_olive()
     page = ready(qtbot, window := open_window(lab.path, "Shades"))
     page.list.table.selectAll()
+    when_dialog_opens(lambda asking: click(asking, "Delete"))
     page.list.table.actions()[-1].trigger()
     assert not lab.library.targets
     window.close()
@@ -399,6 +400,20 @@ def test_an_approved_shade_is_deleted_only_after_asking(qtbot, open_window, lab)
         assert len(lab.library.targets) == left
     binned = contents_in_words(lab.library, window.session.library.bin[-1])
     assert binned == "1 shade, 2 trials, 1 production lot: Olive"
+
+
+def test_the_job_on_show_is_among_those_listed(qtbot, open_window, lab, tmp_path):
+    lab.dye(lab.weigh("Rust", amounts=RUST * (1, 1, 0)))
+    page = ready(qtbot, window := open_window(lab.path, "Shades"))
+    first, _, unused = lab.library.colorant_names
+    for text, found in ((unused, []), (first, ["Rust"])):
+        page.list.search.setText(text)
+        assert cells(page.list.table, "Name") == found
+    page.list.filter.setCurrentText("In the lab")
+    assert page.job.card.title.text() == "Rust"
+    write_spectra(path := tmp_path / "new.csv", [mill.dip([0, 0, 2], name="Sky")])
+    drop_and_wait(qtbot, window, path)
+    assert page.list.table.current_row().name == page.job.card.title.text() == "Sky"
 
 
 def test_damage_in_a_large_book_is_found_behind_the_window(qtbot, open_window, lab, monkeypatch):

@@ -25,6 +25,8 @@ from colourmatch_gui.ui.widgets.text import counted, label, number
 from colourmatch_gui.ui.widgets.theme import Tone
 from colourmatch_gui.workflows.shades.book import repeated_shades, substrate_of
 
+_NARROWEST = 220  # any less, and even short names are cut
+_FOR_A_SUBSTRATE = 60
 _MARKS: dict[str, tuple[str, Tone]] = {
     "approved": ("✓ ", "good"),
     "in reach": ("", "muted"),
@@ -81,7 +83,7 @@ class TargetList(Card):
         self.progress = TaskProgress(all_targets.runner, "Matching…", narrow=True)
         for part in (self.search, self.table, self.summary, self.match_all, self.progress):
             self.body.addWidget(part)
-        self.setMinimumWidth(220)  # any less, and even short names are cut
+        self.setMinimumWidth(_NARROWEST)
         self.setAcceptDrops(True)
         self._soon = QTimer(self, singleShot=True, interval=120)
         self._soon.timeout.connect(self._show_progress)
@@ -99,6 +101,7 @@ class TargetList(Card):
     def refresh(self) -> None:
         if (jobs := self._listing.of(self._session.workspace)) is not self._shown:
             self._shown, self._repeated = jobs, set(repeated_shades(jobs))
+            self.setMinimumWidth(_NARROWEST + _FOR_A_SUBSTRATE * bool(self._repeated))
             self._narrow()
         self._follow_current()
         self._show_progress()

@@ -101,8 +101,9 @@ class Importer(QObject):
             ):
                 return False
         if ids := ids_of(session.library, incoming):
-            session.set_current_target(next((each for each in ids if each not in old), ids[0]))
-            session.targets_imported.emit(ids)
+            if not filed:  # which would take the user away from the trials
+                session.set_current_target(next((it for it in ids if it not in old), ids[0]))
+                session.targets_imported.emit(ids)
             session.notify(_summary(filed, added, len(old.intersection(ids))), "info")
         for assumption in imported.assumptions(session.profile):
             session.notify(assumption, "warning")

@@ -4,6 +4,7 @@ import math
 from functools import partial
 from operator import attrgetter
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox
 
 from colourmatch_gui.library.jobs import Job, Stage
@@ -23,12 +24,19 @@ from colourmatch_gui.workflows.shades.targets import rename_target
 
 _FILTERS = (
     None,
+    Stage.IN_THE_LAB,
     Stage.AWAITING_READING,
     Stage.AWAITING_CUSTOMER,
     Stage.APPROVED,
     Stage.PROPOSED,
     Stage.NEW,
 )
+# The list is narrow, and a cell's tooltip has the full words.
+_IN_BRIEF = {
+    Stage.AWAITING_READING: "To measure",
+    Stage.AWAITING_CUSTOMER: "Submitted",
+    Stage.PROPOSED: "Proposed",
+}
 _KEY = attrgetter("range_id", "id")
 _TONES: dict[Stage, Tone] = {Stage.APPROVED: "good", Stage.NEW: "muted"}
 
@@ -53,11 +61,11 @@ class JobList(Card):
             empty_text="No shade to show.",
         )
         self.table.refused.connect(session.notify)
-        self.search = search_box(lambda _: self._narrow(), "Name, customer, number, lot…")
+        self.search = search_box(lambda _: self._search(), "Name, customer, number, lot, dye…")
         self.filter = QComboBox()
         self.filter.setAccessibleName("Which shades to show")
         self.filter.addItems([each.capitalize() if each else "All shades" for each in _FILTERS])
-        self.filter.currentIndexChanged.connect(lambda: self._narrow())
+        self.filter.currentIndexChanged.connect(lambda: self._search())
         self.near = button("", lambda: self.sort_near(None), "quiet", "close", "Back to all")
         self.near.hide()
         self.count = label(tone="muted")
@@ -118,15 +126,31 @@ class JobList(Card):
             self._path, self._jobs, self._near = self._session.path, {}, None
             self.runner.cancel()
             self.near.hide()
-            self.search.clear()
+            self.show_all()
+
+    def show_all(self) -> None:
+        with QSignalBlocker(self.filter):
             self.filter.setCurrentIndex(0)
+        self.search.clear()
+        self._narrow()
+
+    def _search(self) -> None:
+        """Something that was found is selected, so that the job on show is among the rows."""
+        self._narrow()
+        own = (
+            _KEY(it) for it in self.table.rows if it.range_id == self._session.workspace.range_id
+        )
+        narrowed = self.search.text() or self.filter.currentIndex()
+        if narrowed and not self.table.selected_rows() and (first := next(own, None)):
+            self.table.select([first])
 
     def _narrow(self) -> None:
         selected, stage = self.selected_ids, _FILTERS[self.filter.currentIndex()]
         jobs: list[Job] = []
         for key, own in self._jobs.items():
-            substrate = self._libraries[key].settings.substrate
-            jobs += book.searched(own, self.search.text(), stage, substrate)
+            library = self._libraries[key]
+            substrate, dyes = library.settings.substrate, library.colorants
+            jobs += book.searched(own, self.search.text(), stage, substrate, dyes)
         if self._near:
             jobs.sort(key=lambda job: self._distances.get(_KEY(job), math.inf))
         self.table.set_rows(jobs, self._columns())
@@ -143,7 +167,7 @@ class JobList(Card):
                 swatch=lambda job: self._swatches.of(job, libraries[job.range_id], profile),
                 edit=self._rename,
                 stretch=True,
-                width=110,
+                width=90,
             ),
             Column("Customer", attrgetter("customer"), edit=partial(self._set, "customer")),
             Column("Number", attrgetter("number"), edit=partial(self._set, "number")),
@@ -162,6 +186,7 @@ class JobList(Card):
             Column(
                 "Status",
                 lambda job: job.stages[0].capitalize(),
+                text=lambda job: _IN_BRIEF.get(job.stages[0], job.stages[0].capitalize()),
                 tone=lambda job: _TONES.get(job.stages[0], "text"),
                 tip=lambda job: ", ".join(job.stages).capitalize(),
             ),
@@ -169,6 +194,7 @@ class JobList(Card):
                 "Date",
                 lambda job: job.date,
                 text=lambda job: f"{job.date:%Y-%m-%d}" if job.date else "",
+                spare=1,
             ),
         ]
 

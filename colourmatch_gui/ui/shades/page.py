@@ -102,6 +102,7 @@ class ShadesPage(Page):
         self.list.table.selection_changed.connect(self._selected)
         self.list.listed.connect(self._refresh_if_seen)
         session.current_target_changed.connect(self._follow_current)
+        session.targets_imported.connect(self._show_imported)
         session.trainer.changed.connect(self._show_job)
         session.trainer.start()
 
@@ -129,6 +130,10 @@ class ShadesPage(Page):
             key = session.workspace.range_id, session.current_target_id
             self.list.table.select([key], quietly=True)
         self._show_job()
+
+    def _show_imported(self) -> None:
+        self.list.show_all()
+        self._follow_current()
 
     def _selected(self) -> None:
         job, session = self.list.table.current_row(), self.session

@@ -37,7 +37,7 @@ def delete(parent: QWidget, session: Session, ids: list[str]) -> None:
         names = listed([each.name for each in approved])
         question = (
             f"This also deletes the approved {plural(len(approved), 'recipe')} of {names}. "
-            f"The bin will hold {everything}."
+            f"To go to the bin: {everything}."
         )
         if not agrees(parent, f"Delete {what}?", question, "Delete"):
             return

@@ -103,7 +103,7 @@ def trial_columns(
         "Trial", lambda row: row.trial.number, swatch=lambda row: row.swatches
     )
     made: Column[TrialRow] = Column(
-        "Recipe", lambda row: row.brief, tip=lambda row: row.recipe, stretch=True, width=230
+        "Recipe", lambda row: row.brief, tip=lambda row: row.recipe, stretch=True, width=130
     )
     if production:
         first = replace(first, title="Lot", text=lambda row: _lot(row.trial))
@@ -173,10 +173,15 @@ def _day(row: TrialRow) -> str:
 
 
 def _verdict(row: TrialRow) -> str:
-    if row.comparison is None:
+    """With its cause, unless that is the main light, whose column is never hidden."""
+    if (found := row.comparison) is None:
         return "No reading"
-    terms = f" ({row.comparison.profile.name})" * bool(row.other_terms)
-    return ("✓ Pass" if row.comparison.passed else "✕ Fail") + terms
+    terms = f" ({found.profile.name})" * bool(row.other_terms)
+    if found.passed:
+        return f"✓ Pass{terms}"
+    return (
+        f"✕ {'Fail' if found.profile.main_light in found.failing_lights else found.verdict}{terms}"
+    )
 
 
 def _verdict_in_full(row: TrialRow) -> str:

@@ -20,7 +20,7 @@ from colourmatch_gui.library.lists import (
     with_records,
 )
 from colourmatch_gui.library.lookups import BY_CUSTOMER, named
-from colourmatch_gui.library.records import Library, Target, spelt_as
+from colourmatch_gui.library.records import Colorant, Library, Target, spelt_as
 from colourmatch_gui.spectra.bands import on_bands
 
 # Nearer than this, two curves are one measurement that has been through a file.
@@ -44,13 +44,24 @@ def repeated_shades(jobs: Sequence[Job]) -> list[int]:
 
 
 def searched(
-    jobs: Sequence[Job], text: str = "", stage: Stage | None = None, substrate: str = ""
+    jobs: Sequence[Job],
+    text: str = "",
+    stage: Stage | None = None,
+    substrate: str = "",
+    dyes: Sequence[Colorant] = (),
 ) -> Sequence[Job]:
     """Those that hold every word, in their names, comments or lot numbers.
 
-    `substrate` is the one in use.
+    `substrate` is the one in use. The whole name of one of `dyes` finds its recipes too.
     """
-    for word in text.casefold().split():
+    typed = f" {' '.join(text.casefold().split())} "
+    for dye in sorted(dyes, key=lambda it: -len(it.name)):
+        name = " ".join(dye.name.casefold().split())
+        if f" {name} " in typed:
+            by_words = {each.id for each in searched(jobs, name, None, substrate)}
+            jobs = [each for each in jobs if dye.id in each.dyes or each.id in by_words]
+            typed = typed.replace(f" {name} ", " ")
+    for word in typed.split():
         if word in substrate.casefold():
             jobs = [each for each in jobs if each.substrate is None or word in each.words]
         else:

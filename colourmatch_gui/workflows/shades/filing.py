@@ -20,6 +20,7 @@ from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.matching.standard import Standard
 from colourmatch_gui.spectra.bands import on_bands
 from colourmatch_gui.spectra.reading import Reading
+from colourmatch_gui.spectra.views import perceptual
 from colourmatch_gui.workflows.libraries.workspace import Outdated, Workspace
 from colourmatch_gui.workflows.quality.comparison import clashes
 from colourmatch_gui.workflows.shades.book import SAME_CURVE
@@ -98,6 +99,7 @@ def filings_across(
 def is_convincing(filing: Filing, library: Library, matcher: Matcher | None) -> bool:
     """Colour alone convinces only as near to the prediction as nine in ten such trials come.
 
+    That goes for the curve too, since other colorants can give the colour but seldom the curve.
     Without models to say how near that is, it must be within the tolerance.
     """
     if filing.clue != _BY_COLOUR:
@@ -114,7 +116,9 @@ def is_convincing(filing: Filing, library: Library, matcher: Matcher | None) -> 
     )
     likely = makings.likely_curves(in_todays_lots(matcher, library, trial)[None], predicted[None])
     misses = Standard.at_curve(predicted, profile).delta_e(likely[0])[:, 0]
-    return bool(filing.miss <= np.quantile(misses, 0.9))
+    curves = np.vstack([on_bands([filing.reading]), likely[0]])
+    gap, *gaps = np.linalg.norm(perceptual(curves) - perceptual(predicted), axis=1)
+    return bool(filing.miss <= np.quantile(misses, 0.9) and gap <= np.quantile(gaps, 0.9))
 
 
 def left_unfiled(

@@ -22,7 +22,13 @@ from colourmatch_gui.library.records import (
     Trial,
     spelt_as,
 )
-from colourmatch_gui.library.teaching import film_of, is_whole, leaves_out_auxiliaries, trial_name
+from colourmatch_gui.library.teaching import (
+    film_of,
+    is_whole,
+    leaves_out_auxiliaries,
+    trial_name,
+    trial_title,
+)
 from colourmatch_gui.models.training_set import amounts_array, amounts_by_id
 from colourmatch_gui.spectra.bands import on_bands
 from colourmatch_gui.spectra.reading import Reading
@@ -126,8 +132,9 @@ def corrector_for(
     usable = [each for each in trials if not why_unusable(matcher, library, each)]
     if not usable or (ending_with and usable[-1] is not ending_with):
         return None
-    assert usable[-1].reading
-    return Corrector(matcher, *made_today(matcher, library, usable), usable[-1].reading.conditions)
+    last, made = usable[-1], made_today(matcher, library, usable)
+    assert last.reading
+    return Corrector(matcher, *made, last.reading.conditions, last=trial_title(last))
 
 
 def why_unusable(matcher: "Matcher", library: Library, trial: Trial) -> str:
