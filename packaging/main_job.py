@@ -136,7 +136,7 @@ def window_open(command: list[str], screen: Screen) -> Iterator[None]:
             window.kill()
 
 
-def _on_library(library: Path, statement: str) -> list[Any]:
+def on_library(library: Path, statement: str) -> list[Any]:
     with closing(sqlite3.connect(library, timeout=30)) as database, database:
         return database.execute(statement).fetchall()
 
@@ -157,10 +157,10 @@ def _use_window(installed: Installed, screen: Screen) -> None:
 
     step("Training in the window, which starts a process for it")
     library, models = installed.folder / LIBRARY, "FROM entries WHERE id = 'models'"
-    expect(_on_library(library, f"DELETE {models} RETURNING id"), "the models are taken away")
+    expect(on_library(library, f"DELETE {models} RETURNING id"), "the models are taken away")
     with window_open([*installed.window, LIBRARY, TARGETS], screen):
         screen.wait_for("own-library", "Lichen", "Turmeric", "Indigo")
-        wait_until(lambda: _on_library(library, f"SELECT id {models}"), "the models are back")
+        wait_until(lambda: on_library(library, f"SELECT id {models}"), "the models are back")
     expect((installed.user_folder / "settings.ini").exists(), "settings go to the user's folder")
 
 

@@ -2,7 +2,7 @@
 
 import json
 
-from main_job import SAMPLES, TARGETS, Installed, window_open, write_inputs
+from main_job import SAMPLES, TARGETS, Installed, on_library, window_open, write_inputs
 from screen import Screen
 from tools import expect, run, step
 
@@ -21,11 +21,11 @@ def work_before(installed: Installed, screen: Screen) -> None:
 
 def work_after(installed: Installed, screen: Screen) -> None:
     step("Taking up the last release's library")
-    stored = (installed.folder / _LIBRARY).read_bytes()
     with window_open(installed.window, screen):
         screen.wait_for("after-upgrade", "Vorjahr", "Lichen", "Turmeric", "Indigo")
-    run(*installed.cli, "add", SAMPLES, "--library", _LIBRARY)
-    expect((installed.folder / _KEPT).stat().st_size == len(stored), "an edit keeps a copy first")
+    run(*installed.cli, "mark", "simulated", "--library", _LIBRARY)
+    formats = [on_library(installed.folder / it, "PRAGMA user_version") for it in (_KEPT, _LIBRARY)]
+    expect(formats == [[(1,)], [(2,)]], "an edit upgrades the library, and keeps a copy as it was")
     for library in (_LIBRARY, _KEPT):
         shades = json.loads(run(*installed.cli, "shades", "--library", library, "--json"))
         expect(len(shades) == 2, f"both shades are in {library}")
