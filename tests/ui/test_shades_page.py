@@ -1,5 +1,6 @@
 """A colourist's week in the window."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -15,6 +16,8 @@ from colourmatch_gui.ui.match import all_targets
 from colourmatch_gui.ui.services.folder_watcher import FolderWatcher
 from colourmatch_gui.ui.services.session_dialog import SessionDialog
 from colourmatch_gui.ui.shades.recovery import ask_to_remove_range
+from colourmatch_gui.ui.trials.columns import trial_columns, trial_rows
+from colourmatch_gui.workflows.importing.files import Imported
 from colourmatch_gui.workflows.libraries.bin import contents_in_words
 from colourmatch_gui.workflows.libraries.demo import demo_path
 from colourmatch_gui.workflows.libraries.ranges import bring_in_ranges
@@ -414,6 +417,34 @@ def test_the_job_on_show_is_among_those_listed(qtbot, open_window, lab, tmp_path
     write_spectra(path := tmp_path / "new.csv", [mill.dip([0, 0, 2], name="Sky")])
     drop_and_wait(qtbot, window, path)
     assert page.list.table.current_row().name == page.job.card.title.text() == "Sky"
+    page.list.search.setText("sky")
+    window.show_page("Library")
+    window.session.set_current_target(lab.library.targets[0].id)
+    window.show_page("Shades")
+    assert page.list.table.current_row().name == page.job.card.title.text() == "Olive"
+
+
+def test_a_trial_that_passes_the_main_light_says_where_it_fails(lab):
+    lab.dye(lab.weigh(amounts=OLIVE), 0.95)
+    _, library, olive = lab.job()
+    (row,) = trial_rows(library, olive, library.trials_of(olive), {})
+    row = row._replace(comparison=replace(row.comparison, delta_e=(0.9, 0.9, 1.5)))
+    (verdict,) = (
+        it for it in trial_columns([row], ("D65",), print, False) if it.title == "Verdict"
+    )
+    assert verdict.shown(row) == "✕ Fail under A"
+
+
+def test_readings_turned_down_in_a_watched_folder_stay_on_offer(qtbot, open_window, lab):
+    lab.weigh(amounts=OLIVE)
+    ready(qtbot, window := open_window(lab.path, "Shades"))
+    when_dialog_opens(lambda filing: click(filing, "Cancel"))
+    window.findChild(FolderWatcher)._bring_in(
+        Imported([mill.dip(0.99 * OLIVE, name="Olive trial 1")])
+    )
+    when_dialog_opens(lambda filing: click(filing, "File 1 reading"))
+    notice_action(window, "Bring in")
+    assert lab.library.trials[0].reading.name == "Olive trial 1"
 
 
 def test_damage_in_a_large_book_is_found_behind_the_window(qtbot, open_window, lab, monkeypatch):

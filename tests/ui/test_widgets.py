@@ -216,3 +216,14 @@ def test_a_fault_in_a_cell_is_reported_once_and_the_table_lives_on(qtbot):
         table.set_rows([1, 2], [Column("Faulty", lambda row: [][row], stretch=True)])
         table.grab()
     assert [kind for kind, *_ in caught] == [IndexError]
+
+
+def test_the_current_row_stays_in_view_when_its_table_shrinks(qtbot):
+    table = Table([Column("Number", str)], key=int)
+    qtbot.addWidget(table)
+    table.resize(200, 400)
+    table.show()
+    table.set_rows(range(100))
+    table.select([99])
+    table.resize(200, 300)
+    assert table.viewport().rect().contains(table.visualRect(table.currentIndex()))

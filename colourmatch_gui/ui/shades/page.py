@@ -102,7 +102,7 @@ class ShadesPage(Page):
         self.list.table.selection_changed.connect(self._selected)
         self.list.listed.connect(self._refresh_if_seen)
         session.current_target_changed.connect(self._follow_current)
-        session.targets_imported.connect(self._show_imported)
+        session.targets_imported.connect(self._reveal_current)
         session.trainer.changed.connect(self._show_job)
         session.trainer.start()
 
@@ -122,7 +122,7 @@ class ShadesPage(Page):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._follow_current()
+        self._reveal_current()
 
     def _follow_current(self) -> None:
         session = self.session
@@ -131,9 +131,12 @@ class ShadesPage(Page):
             self.list.table.select([key], quietly=True)
         self._show_job()
 
-    def _show_imported(self) -> None:
-        self.list.show_all()
+    def _reveal_current(self) -> None:
+        """A search gives way to a job that was imported, or picked on another page."""
         self._follow_current()
+        if self.isVisible() and not self.list.selected_ids:
+            self.list.show_all()
+            self._follow_current()
 
     def _selected(self) -> None:
         job, session = self.list.table.current_row(), self.session
