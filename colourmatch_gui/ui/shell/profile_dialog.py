@@ -121,6 +121,7 @@ class ProfileDialog(SessionDialog):
         self.setLayout(
             column(label(advice, "muted", wrap=True), form, self.problem, footer, margin=18, gap=10)
         )
+        self.name.setFocus()
 
     def rests_on(self, before: Library) -> bool:
         """Only on the profile that it edits, and so a new one on nothing."""
