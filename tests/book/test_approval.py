@@ -16,6 +16,7 @@ from colourmatch_gui.reports.quality_report import quality_report
 from colourmatch_gui.reports.weigh_sheet import weigh_sheets
 from colourmatch_gui.spectra.bands import on_bands
 from colourmatch_gui.workflows.libraries import editing
+from colourmatch_gui.workflows.libraries.lots_and_substrates import assess_lot, use_lot
 from colourmatch_gui.workflows.quality.comparison import compare
 from colourmatch_gui.workflows.quality.profiles import use_profile
 from colourmatch_gui.workflows.shades import production, steering, trials
@@ -26,6 +27,7 @@ from colourmatch_gui.workflows.shades.sheets import reprint
 from colourmatch_gui.workflows.shades.standing import standing_recipe
 from colourmatch_gui.workflows.shades.targets import add_targets, set_substrate
 from tests import mill
+from tests import small_libraries as small
 from tests.book.lab import OLIVE, OTHER_BENCH, RUST
 from tests.printing import cmc
 from tests.trials.test_printouts import pages_of
@@ -256,3 +258,23 @@ def test_a_correction_says_when_none_is_needed_and_when_it_will_not_do(lab):
         partial(steering.ban, colorant_id=lab.library.colorants[2].id, target_id=trial.target_id)
     )
     assert "not predicted to pass" in lab.standing().cautions[0]
+
+
+def test_a_repeat_order_makes_up_for_a_lot_of_another_hue(lab):
+    approved = lab.mark(lab.dye(lab.weigh(amounts=OLIVE)))
+    old_lot = lab.order(250, "1") and lab.library.trials[-1]
+
+    def with_redder_blue(amounts):
+        return mill.dyed(amounts + amounts[..., 2:] * [0, 0.12, 0])
+
+    blues = np.array([[0, 0, 0.3], [0, 0, 1.0]])
+    table = small.table_of(small.HUES, blues, with_redder_blue(blues))
+    lab.edit(partial(use_lot, lot=assess_lot(lab.job()[0], table, "Poplin")))
+    by_strength = trials.in_todays_lots(*lab.job()[:2], approved)
+    ordered = lab.order(250, "2").weighing.amounts
+    before, after = (
+        cmc(approved.reading.reflectance, with_redder_blue(it)) for it in (by_strength, ordered)
+    )
+    assert before > 3 and after < before / 4
+    assert "dye lots have changed" in lab.standing().cautions[0]
+    assert not any("do not make" in it for it in reprint(*lab.job(), old_lot).weighing.cautions)

@@ -86,7 +86,7 @@ def test_an_order_that_would_fail_is_refused_and_the_card_says_so():
     with pytest.raises(UserError, match="That would fail"):
         repeat_order(*job(library), Bench(1000), LOT)
     offer = standing_offer(*job(library))
-    assert offer.verdict.tone == "warning" and "too weak to make it" in offer.cautions[0]
+    assert offer.verdict.tone == "warning" and "cannot repeat it" in offer.cautions[0]
 
 
 def test_a_trial_that_no_longer_fits_is_weighed_again_with_its_true_colour():

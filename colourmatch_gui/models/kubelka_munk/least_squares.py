@@ -57,6 +57,9 @@ class Fit:
         # The attempts at one shade share part of their error, so n of them count as √n.
         shade = labels(np.column_stack([witnesses.shade, witnesses.over_black]))
         self.shares = np.bincount(shade)[shade] ** -0.5
+        # A later lot's own prints are all that tell of its hue, so none is let go for being odd.
+        of_later_lot = (np.asarray(witnesses.conditions.lots) * witnesses.present).any(axis=1)
+        self.vouched_for = of_later_lot & (witnesses.colour_count == 1) & ~witnesses.is_trial
         self.order = np.lexsort((np.asarray(witnesses.conditions.substrate), witnesses.family))
 
     def model(self, unknowns: Floats) -> KubelkaMunk:
@@ -84,6 +87,7 @@ class Linear:
         whitening = np.linalg.inv(lower).swapaxes(1, 2)
         # Whitened errors are of a like size on every sample, so the weight can be stricter here.
         self._trust = robust_weights((errors[:, None] @ whitening)[:, 0], least=0.3, width=3)
+        self._trust[fit.vouched_for] = 1
         self._whitening = whitening * np.sqrt(self._trust * fit.shares)[:, None, None]
         whitened = slopes.by_unknown @ self._whitening.astype(np.float32)
         whitened *= fit.free[slopes.columns, None]

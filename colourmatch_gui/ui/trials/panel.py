@@ -35,6 +35,7 @@ from colourmatch_gui.ui.widgets.table import Table
 from colourmatch_gui.ui.widgets.text import counted, label, number
 from colourmatch_gui.workflows.importing.files import Imported
 from colourmatch_gui.workflows.shades import trials
+from colourmatch_gui.workflows.shades.remaking import to_repeat
 
 _EMPTY = "No trials yet. Saving or printing a weigh sheet makes one; then add its measurement."
 _NO_LOTS = "No production lots yet. Saving or printing a repeat order makes one."
@@ -167,7 +168,7 @@ class TrialsPanel(QWidget):
             open_reprint(self, self._session, matcher, target, trial)
             return
         matcher = matcher.at_film(trial.film)
-        amounts = trials.in_todays_lots(matcher, library, trial)
+        amounts = to_repeat(matcher, library, target, trial)
         advisor = trials.corrector_for(matcher, library, target) or matcher
         open_weigh_sheet(self, self._session, target, amounts, advisor, again=trial)
 

@@ -2,14 +2,16 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from colourmatch_gui.arrays import Floats
 from colourmatch_gui.library.amounts import recipe_in_words
 from colourmatch_gui.library.records import Steering, Trial
 from colourmatch_gui.library.teaching import film_of
 from colourmatch_gui.matching.advice import backing_of
 from colourmatch_gui.matching.matcher import Matcher
-from colourmatch_gui.workflows.shades.remaking import Departure
-from colourmatch_gui.workflows.shades.trials import in_todays_lots
+from colourmatch_gui.workflows.shades.remaking import Remade
+from colourmatch_gui.workflows.shades.trials import finished_amounts
 
 
 class MadeWith(NamedTuple):
@@ -52,19 +54,20 @@ def made_as(matcher: Matcher, trial: Trial) -> MadeWith:
     return MadeWith(trial.substrate, lots, backing_of(matcher), _unusual(film_of(trial)))
 
 
-def other_lots_note(matcher: Matcher, trial: Trial, nearest: Departure | None) -> str:
+def other_lots_note(matcher: Matcher, trial: Trial, today: Remade) -> str:
     """Empty unless the lots now in use call for other amounts than the trial's."""
     library = matcher.library
-    used = [each for each in library.colorants if each.id in trial.recipe.amounts]
-    if all(trial.lots.get(each.id, 1.0) == each.strength for each in used):
+    if not today.departure and np.allclose(
+        today.amounts, finished_amounts(matcher, library, trial)
+    ):
         return ""
-    today = recipe_in_words(library, in_todays_lots(matcher, library, trial))
-    if nearest:
+    recipe = recipe_in_words(library, today.amounts)
+    if today.departure:
         return (
-            "The dye lots have changed since, and today’s are too weak to make it. "
-            f"The batch has room for {today}, which is predicted {nearest.in_words}."
+            "The dye lots have changed since, and today’s cannot repeat it. "
+            f"The nearest is {recipe}, which is predicted {today.departure.in_words}."
         )
-    return f"The dye lots have changed since. With today’s, it takes {today}."
+    return f"The dye lots have changed since. With today’s, it takes {recipe}."
 
 
 def other_film_note(matcher: Matcher, trial: Trial) -> str:

@@ -18,7 +18,7 @@ from colourmatch_gui.workflows.shades.made_with import (
     other_film_note,
     other_lots_note,
 )
-from colourmatch_gui.workflows.shades.remaking import Departure
+from colourmatch_gui.workflows.shades.remaking import Remade
 
 # What predicts a recipe's colour: the library alone, or the library and a target's trials.
 Advisor: TypeAlias = Matcher | Corrector
@@ -83,7 +83,7 @@ class Offer(NamedTuple):
     trial: Trial | None = None  # that was made to it, and whose reading it shows if it has one
     remark: str = ""  # on how it stands to the job's trials
     warning: str = ""  # on how it stands to the other offers
-    today: Departure | None = None  # from its trial, if today's lots cannot repeat that
+    today: Remade | None = None  # its trial, in the lots now in use
 
     @property
     def is_approved(self) -> bool:
@@ -95,7 +95,8 @@ class Offer(NamedTuple):
 
     @property
     def cannot_be_made(self) -> bool:
-        return bool(self.unavailable or (self.today and self.today.fails))
+        departure = self.today and self.today.departure
+        return bool(self.unavailable or (departure and departure.fails))
 
     @property
     def outcome(self) -> str:
@@ -122,7 +123,7 @@ class Offer(NamedTuple):
     def cautions(self) -> list[str]:
         if self.trial:  # doubts about a prediction say nothing of what was made
             matcher = matcher_of(self.advisor)
-            lots = other_lots_note(matcher, self.trial, self.today)
+            lots = other_lots_note(matcher, self.trial, self.today) if self.today else ""
             film = other_film_note(matcher, self.trial)
             return list(filter(None, [self.unavailable, lots, film]))
         return [

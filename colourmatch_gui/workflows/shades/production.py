@@ -22,7 +22,7 @@ from colourmatch_gui.weighing.processes import for_recipe
 from colourmatch_gui.weighing.quantities import size_on
 from colourmatch_gui.workflows.shades.book import jobs_called
 from colourmatch_gui.workflows.shades.made_with import made_with
-from colourmatch_gui.workflows.shades.remaking import Departure, departure
+from colourmatch_gui.workflows.shades.remaking import Departure, departure, to_repeat
 from colourmatch_gui.workflows.shades.sheets import (
     Sheet,
     kind_of_batch,
@@ -97,7 +97,7 @@ def repeat_order(
         raise UserError("The lot needs a number")
     if not _FACTORS[0] <= lot.factor <= _FACTORS[1]:
         raise UserError("The factor from lab to bulk must be from {:g} to {:g}".format(*_FACTORS))
-    amounts = _times(matcher, in_todays_lots(matcher, library, approved), lot.factor)
+    amounts = _times(matcher, to_repeat(matcher, library, target, approved), lot.factor)
     bench = as_finished(bench)
     weighing = weigh_finished(matcher, amounts, bench)
     cautions = (*filter(None, [unavailable_note(matcher, amounts)]), *weighing.cautions)
@@ -126,8 +126,8 @@ def _departing(sheet: Sheet, found: Departure) -> Sheet:
     """With its own predicted colour in place of the approved one. Refuses one that would fail."""
     if found.fails:
         raise UserError(
-            f"{not_as_approved(found)} That would fail. The batch has no room for enough colour, "
-            "or is too small to weigh: use stronger lots, less of any auxiliary or a larger "
+            f"{not_as_approved(found)} That would fail. A lot is too weak or of another hue, or "
+            "the batch is too small to weigh: use other lots, less of any auxiliary or a larger "
             "batch, or make a new trial"
         )
     cautions = not_as_approved(found), *sheet.weighing.cautions

@@ -39,14 +39,14 @@ from colourmatch_gui.workflows.shades.offers import (
     matcher_of,
     predicted_curve,
 )
-from colourmatch_gui.workflows.shades.remaking import Departure, departure
+from colourmatch_gui.workflows.shades.remaking import Departure, departure, remade, to_repeat
 from colourmatch_gui.workflows.shades.trials import (
     as_finished,
     curve_of,
     equivalent,
     finished_amounts,
     freeze,
-    in_todays_lots,
+    lots_of,
     terms_given,
     trial_for_sheet,
 )
@@ -158,7 +158,7 @@ def weigh_again(
 ) -> Sheet:
     """A trial's recipe in today's lots, as near as the batch has room for."""
     matcher = matcher_of(advisor)
-    sheet = weigh_sheet(advisor, target, in_todays_lots(matcher, library, trial), bench)
+    sheet = weigh_sheet(advisor, target, to_repeat(matcher, library, target, trial), bench)
     if found := departure(matcher, library, target, trial, sheet.weighing.amounts):
         caution = f"These quantities do not repeat trial {trial.number}: they are predicted "
         caution += f"ΔE {found.from_trial.delta_e[0]:.2f} from it."
@@ -178,7 +178,8 @@ def _lot_caution(matcher: Matcher, library: Library, target: Target, lot: Trial)
         (it for it in library.trials_of(target) if it.version == lot.bulk.version), None
     )
     made = equivalent(matcher, library, lot)
-    found = approved and departure(matcher, library, target, approved, made, lot.bulk.factor)
+    then = replace(matcher, conditions=replace(matcher.conditions, lots=lots_of(library, lot)))
+    found = approved and departure(then, library, target, approved, made, lot.bulk.factor)
     return not_as_approved(found) if found else ""
 
 
@@ -187,11 +188,10 @@ def reprint(matcher: Matcher, library: Library, target: Target, trial: Trial) ->
     bench, amounts = as_finished(trial.bench or Bench()), finished_amounts(matcher, library, trial)
     weighing, curve = weigh_finished(matcher, amounts, bench), curve_of(trial)
     assert curve is not None
-    today = departure(matcher, library, target, trial, in_todays_lots(matcher, library, trial))
     cautions = (
         _lot_caution(matcher, library, target, trial),
         unavailable_note(matcher, amounts),
-        other_lots_note(matcher, trial, today),
+        other_lots_note(matcher, trial, remade(matcher, library, target, trial)),
     )
     terms = terms_given(library, target, trial)
     version = trial.bulk.version if trial.bulk else trial.version

@@ -28,12 +28,11 @@ from colourmatch_gui.workflows.shades.offers import (
     Recommendation,
     offers_for,
 )
-from colourmatch_gui.workflows.shades.remaking import departure
+from colourmatch_gui.workflows.shades.remaking import remade
 from colourmatch_gui.workflows.shades.trials import (
     as_weighed,
     corrector_for,
     curve_of,
-    in_todays_lots,
     made_today,
     terms_given,
     verdict_on,
@@ -158,7 +157,7 @@ def as_made(matcher: Matcher, library: Library, target: Target, trial: Trial, or
     assessor = matcher.at_film(film_of(trial)).assessor
     (recipe,) = assessor.assess(standard, as_weighed(library, trial)[None], curve[None])
     remark = _earlier_terms(library, target, trial)
-    today = departure(matcher, library, target, trial, in_todays_lots(matcher, library, trial))
+    today = remade(matcher, library, target, trial)
     return Offer(recipe.without_odds(), advisor, origin, trial=trial, remark=remark, today=today)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from colourmatch_gui.arrays import Floats
+from colourmatch_gui.arrays import Floats, Indices
 from colourmatch_gui.colorimetry.profile import Profile
 from colourmatch_gui.errors import UserError
 from colourmatch_gui.library.amounts import recipe_in_words
@@ -92,13 +92,18 @@ def moved(matcher: "Matcher", curves: Floats, amounts: Floats, to: Floats) -> Fl
     return from_perceptual(perceptual(curves) + after - before)
 
 
+def lots_of(library: Library, trial: Trial) -> Indices:
+    """The number of each colorant's lot on its day."""
+    return np.array([trial.lot_numbers.get(each.id, 0) for each in library.colorants])
+
+
 def made_today(
     matcher: "Matcher", library: Library, trials: Sequence[Trial]
 ) -> tuple[Floats, Floats]:
     """Their amounts in today's lots, and the curves that those would give at the matcher's film."""
     wanted = np.array([equivalent(matcher, library, each) for each in trials])
     amounts = np.array([in_todays_lots(matcher, library, each) for each in trials])
-    lots = [[each.lot_numbers.get(it.id, 0) for it in library.colorants] for each in trials]
+    lots = [lots_of(library, each) for each in trials]
     films = np.array([film_of(each) / 100 for each in trials])
     then = replace(matcher.conditions, lots=np.array(lots), film_weight=films)
     curves = matcher.as_if_made_today(wanted, np.array([curve_of(it) for it in trials]), then)
