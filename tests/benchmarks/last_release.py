@@ -2,11 +2,14 @@
 
 python -m tests.benchmarks.last_release
 
-Each runs as a command, with the same libraries under it. Needs Linux, git and the reference data.
+Each runs as a command, with the same libraries under it. It needs Linux, a display, git and the
+reference data.
 """
 
 import csv
+import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -41,8 +44,9 @@ def _write_inputs(folder):
     with _DIPS.open(encoding="utf-8") as file:
         header, *dips = csv.reader(file)
     with _STANDARDS.open(encoding="utf-8") as file:
-        standard = list(csv.reader(file))[:2]
-    tables = {"history": [header, *dips[:-1]], "dip": [header, dips[-1]], "standard": standard}
+        standards = list(csv.reader(file))
+    tables = {"history": [header, *dips[:-1]], "dip": [header, dips[-1]]}
+    tables |= {"standard": standards[:2], "some": standards[:202]}
     for name, rows in tables.items():
         with (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(rows)
@@ -77,6 +81,17 @@ def main(scratch):
         cells = [f"{seconds:.1f} s, {peak:.0f} MB" for seconds, peak in both]
         rows.append([job, *cells, f"{both[0][0] / both[1][0]:.1f}×"])
     print_table(["Work", "The last release", "This one", "Times as fast"], rows)
+
+    probe = [time.time(), "some.csv", "mill.cmlib", "standard.csv"]
+    shutil.copytree(_CHECKOUT / "tests", "tests")
+    said = run(
+        "tests.benchmarks.window_probe", *probe, PYTHONPATH="program", COLOURMATCH_HOME="home"
+    )
+    steps = [
+        [name, f"{s:.2f} s", f"{1000 * still:.0f} ms"]
+        for name, (s, still) in json.loads(said[0]).items()
+    ]
+    print_table(["This release's window, on the dyehouse", "Time", "Longest standstill"], steps)
 
 
 if __name__ == "__main__":

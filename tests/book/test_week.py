@@ -198,3 +198,8 @@ def test_a_watched_folder_gives_only_new_readings_of_files_that_have_settled(tmp
     write_spectra(folder / "overnight.qtx", [mill.dip(OLIVE / 2, name="Late")])
     again = WatchedFolder.remembered()
     assert [names(again) for _ in range(3)] == [None, ["Late"], None]
+
+
+def test_a_dip_that_is_saved_as_a_standard_is_still_known_by_its_trials_name(tmp_path):
+    write_spectra(path := tmp_path / "dip.qtx", [mill.dip(OLIVE, name="Olive trial 1")])
+    assert len(import_files([path]).possible_trials) == 1

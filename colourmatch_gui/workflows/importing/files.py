@@ -47,7 +47,8 @@ class Imported:
 
     @property
     def possible_trials(self) -> list[Reading]:
-        standards = set(map(id, self.standards))
+        """Some programs save every reading as a standard, so a trial's own name outweighs that."""
+        standards = {id(it) for it in self.standards if not re.search(r"(?i)\btrial \d+$", it.name)}
         return [each for each in self.readings if id(each) not in standards]
 
     @property
