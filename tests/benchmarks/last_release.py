@@ -90,6 +90,7 @@ def main(scratch):
     steps = [
         [name, f"{s:.2f} s", f"{1000 * still:.0f} ms"]
         for name, (s, still) in json.loads(said[0]).items()
+        if "weigh sheet" not in name
     ]
     print_table(["This release's window, on the dyehouse", "Time", "Longest standstill"], steps)
 

@@ -6,8 +6,10 @@ With "-" for the targets it only starts, and with no targets it starts an empty 
 """
 
 import json
+import os
 import sys
 import time
+import traceback
 from dataclasses import replace
 from pathlib import Path
 
@@ -68,7 +70,8 @@ def steps(window, targets):
     slider.setSliderDown(False)
     page.results.weigh.trigger()
     yield "Open the weigh sheet", lambda: True
-    window.findChild(QDialog).reject()
+    for dialog in window.findChildren(QDialog):  # none, if the library states no unit
+        dialog.reject()
     for title in ("Spectra", "Library", "Models", "Match"):
         runners = window.show_page(title).findChildren(TaskRunner)
         yield f"Open {title}", lambda runners=runners: not any(each.busy for each in runners)
@@ -84,6 +87,8 @@ def our_window(launched, targets, library):
     start, figures = app.start, {}
 
     def probed(files):
+        # The product's own handler would wait for a click.
+        sys.excepthook = lambda *fault: (traceback.print_exception(*fault), os._exit(1))
         window = start(files)
         script, timer = steps(window, targets), QTimer(window, interval=1)
         (name, over), began, last, stillest = next(script), launched, time.time(), 0
