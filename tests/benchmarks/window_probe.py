@@ -30,7 +30,6 @@ def steps(window, targets):
     """Each step does its action, then yields its name and the test that it is over."""
     from colourmatch_gui.ui.widgets.tasks import TaskRunner
     from colourmatch_gui.ui.widgets.theme import theme
-    from colourmatch_gui.workflows.shades.trials import new_trial, save_trial
 
     session = window.session
 
@@ -52,6 +51,9 @@ def steps(window, targets):
     yield "…then all 200", lambda: not page.all_targets.runner.busy
     page.targets.table.selectRow(20)
     yield "Answer another target", answered
+    # Imported only now, or it would count in the start.
+    from colourmatch_gui.workflows.shades.trials import new_trial, save_trial
+
     target, recipe = session.current_target, page.results.offer.recipe
     dip = target.reading._replace(name="Dip", reflectance=0.97 * target.reading.reflectance)
     trial = replace(new_trial(session.library, target, recipe.amounts, recipe.curve), reading=dip)
