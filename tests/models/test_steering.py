@@ -268,5 +268,5 @@ def test_a_grey_from_black_is_steadier_than_one_from_three_colours_and_ranks_for
 def test_a_table_of_leftovers_gives_their_weights(tmp_path):
     matcher, table = dyes(), tmp_path / "buckets.csv"
     first = matcher.library.colorant_names[0]
-    table.write_text(f"name,{first},Weight\nA,5,6 kg\nB,2,500 g\nC,1,\n")
+    table.write_text(f"name,{first},Weight\nA,5,6 kg\nB,2,500 g\nC,1,\nTotal,8,6.5\n")
     assert [each.kilograms for each in buckets_in(matcher, table)] == [6, 0.5, 0]

@@ -101,10 +101,7 @@ def test_correct_and_additions(qtbot, window, command, shades, tmp_path):
     results = answered(qtbot, window)
     corrected = [offer for offer in results.recipes.rows if offer.origin == "Corrected"]
     assert recipes_in(window, corrected) == [pytest.approx(it["amounts"]) for it in said["recipes"]]
-    doubt = said["notes"][0].replace(
-        "the last trial", "trial 1"
-    )  # a table's trials have no numbers
-    assert doubt in results.card.cautions.text() and "Check" in doubt
+    assert said["notes"][0] in results.card.cautions.text() and "Check" in said["notes"][0]
 
     click(results, "Trials")
     results.trials.additions.trigger()

@@ -1,6 +1,7 @@
 """The list of leftovers, and the shades that can use them up."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -14,12 +15,14 @@ from colourmatch_gui.errors import UserError
 from colourmatch_gui.formats.contents import Contents
 from colourmatch_gui.formats.options import NO_OPTIONS, ReadOptions
 from colourmatch_gui.formats.tables.amounts import amount_in, decimal_marks, split_heading
+from colourmatch_gui.formats.tables.records import Records
 from colourmatch_gui.library.lists import with_records
 from colourmatch_gui.library.records import Leftover, Library, Steering, Target, Work
 from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.leftovers import Bucket
 from colourmatch_gui.matching.matcher import Matcher
 from colourmatch_gui.models.training_set import amounts_array, amounts_by_id
+from colourmatch_gui.units import unit_named
 from colourmatch_gui.workflows.importing.recipe_tables import amounts_in
 from colourmatch_gui.workflows.importing.remembered import opened, whole_spectra
 from colourmatch_gui.workflows.libraries.editing import change_settings
@@ -47,26 +50,32 @@ def buckets_in(matcher: Matcher, path: Path, options: ReadOptions = NO_OPTIONS) 
         except UserError as no_recipes:
             return _from_readings(matcher, path, options, no_recipes)
         contents.account.refuse_faults()
-        weights = _kilograms(contents)
-    rows = zip(table.names, amounts_in(matcher, table), strict=True)
-    buckets = [Bucket(name, amounts) for name, amounts in rows]
-    if len(weights) == len(buckets):
-        buckets = [it._replace(kilograms=kg) for it, kg in zip(buckets, weights, strict=True)]
-    return [each for each in buckets if each.amounts.any()]
+        weights = _kilograms(contents, table.names)
+    rows = zip(table.names, amounts_in(matcher, table), weights, strict=True)
+    return [Bucket(name, amounts, kilograms=kg) for name, amounts, kg in rows if amounts.any()]
 
 
-def _kilograms(contents: Contents) -> list[float]:
-    """From a column of weights, which are in kg unless they or their heading say g."""
-    weights = []
+def _kilograms(contents: Contents, names: Sequence[str]) -> list[float]:
+    """For each of these recipes, from a column of weights; 0 where there is none."""
+    found: dict[str, list[float]] = defaultdict(list)
     for records in (each.records for each in contents.tables):
         for at in records.find(_WEIGHT)[:1]:
-            usual = split_heading(records.headings[at])[1] or "kg"
-            for row, cell in enumerate(records.cells(at)):
-                amount, unit = amount_in(cell, decimal_marks(records.grid))
-                if (unit := unit or usual) not in _KILOGRAMS:
-                    raise UserError(f"{records.place(row, at)}: give the weight in kg or g")
-                weights.append(amount * _KILOGRAMS[unit])
-    return weights
+            for row, name in enumerate(records.names):
+                if name in names:
+                    found[name].append(_weight_in(records, row, at))
+                elif not any(records.names) and records.cells(at)[row]:
+                    raise UserError("Give each bucket a name, so that its weight can be kept")
+    return [found[name].pop(0) if found[name] else 0 for name in names]
+
+
+def _weight_in(records: Records, row: int, at: int) -> float:
+    """In kg, unless the cell, its heading or a row of units says g."""
+    usual = split_heading(records.headings[at])[1] or unit_named(records.cells(at)[0]) or "kg"
+    with suppress(UserError):
+        amount, unit = amount_in(records.cells(at)[row], decimal_marks(records.grid))
+        if (unit or usual) in _KILOGRAMS:
+            return amount * _KILOGRAMS[unit or usual]
+    raise UserError(f"{records.place(row, at)}: give the weight as a number of kg or g")
 
 
 def _from_readings(

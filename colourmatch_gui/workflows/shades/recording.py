@@ -139,4 +139,6 @@ def corrector_from(
     films = np.array([(readings[at].film or matcher.steering.film) / 100 for at in rows])
     then = replace(made_on[-1].conditions, film_weight=films)
     curves = made_on[-1].as_if_made_today(amounts[rows], on_bands(readings)[rows], then)
-    return Corrector(made_on[-1], amounts[rows], curves, readings[-1].conditions)
+    return Corrector(
+        made_on[-1], amounts[rows], curves, readings[-1].conditions, last=f"trial {len(readings)}"
+    )
