@@ -58,7 +58,7 @@ class Corrector:
 
     def adjusted(self, standard: Standard) -> Recipe:
         """The last trial's own colorants, in new amounts."""
-        found = refine(standard, self.solver, self._own, self.amounts[-1:])
+        found = refine(standard, self.solver, self._own, self._start[None])
         return self.ranked(standard, found)[0]
 
     def correct(self, target: Target) -> Match:
@@ -69,7 +69,7 @@ class Corrector:
             shaded = own | space.choose(space.colours[:, None])
             shaded = np.where(space.mixes(shaded)[:, None], shaded, own)
             found = self.ranked(
-                standard, refine(standard, self.solver, shaded, self.amounts[-1] * shaded)
+                standard, refine(standard, self.solver, shaded, self._start * shaded)
             )
             others = [
                 recipe for recipe in found if recipe.amounts[~own[0] & space.is_colour].any()
@@ -159,6 +159,12 @@ class Corrector:
             f"{', and at the right weight its recipe would be on shade' * bool(is_right)}. "
             "Check the drawdown before changing the recipe."
         )
+
+    @cached_property
+    def _start(self) -> Floats:
+        """A recipe with no base left has no slope toward a weaker one, so it gets some back."""
+        amounts, filler = self.amounts[-1], self.solver.space.filler
+        return np.asarray(amounts if filler is None or amounts[filler] > 1e-6 else 0.9 * amounts)
 
     @cached_property
     def _own(self) -> Flags:

@@ -122,3 +122,10 @@ def test_a_recipe_that_has_just_failed_is_not_offered_as_a_pass(heavy):
     for recipe in same:
         assert recipe.chance is None
         assert recipe.differences[0] == pytest.approx(measured.delta_e[0], rel=0.1)
+
+
+def test_a_recipe_with_no_base_left_can_be_corrected_to_a_weaker_one():
+    library = tried(np.array([0.0, 60, 0, 40]), status=Status.OPEN)
+    wanted = drawdown(np.array([0.0, 36, 0, 24])).reflectance
+    target = replace(library.targets[0], reading=small.target_of(wanted).reading)
+    assert standing_offer(*job(replace(library, targets=(target,)))).recipe.differences[0] < 0.5

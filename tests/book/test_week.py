@@ -203,3 +203,10 @@ def test_a_watched_folder_gives_only_new_readings_of_files_that_have_settled(tmp
 def test_a_dip_that_is_saved_as_a_standard_is_still_known_by_its_trials_name(tmp_path):
     write_spectra(path := tmp_path / "dip.qtx", [mill.dip(OLIVE, name="Olive trial 1")])
     assert len(import_files([path]).possible_trials) == 1
+
+
+def test_a_shade_that_has_passed_gets_no_pot(lab):
+    lab.dye(lab.weigh())
+    matcher, library, olive = lab.job()
+    tray = tray_of(matcher, library, library.targets)
+    assert tray.left_out == [olive] and len(tray.pots) == 1

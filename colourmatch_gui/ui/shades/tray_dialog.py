@@ -46,7 +46,8 @@ class TrayDialog(PrintDialog):
         self.sheets = [numbered(library, target, sheet)[0] for (target, _), sheet in sheets]
         message = "Saving or printing keeps each pot as a trial of its shade."
         if tray.left_out:
-            message += f" Left out, as already approved: {counted(len(tray.left_out), 'shade')}."
+            count = counted(len(tray.left_out), "shade")
+            message += f" Left out, as already passed or approved: {count}."
         return tray_sheet(library, self.sheets), message
 
     def keep(self, library: Library) -> Library:

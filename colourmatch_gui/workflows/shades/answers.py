@@ -72,7 +72,7 @@ def all_offers(matcher: Matcher, library: Library, target: Target) -> tuple[Matc
     match, found = offers_for(matcher, target)
     own = list(own_offers(matcher, library, target))
     hindsight = Hindsight.of(matcher, library, target)
-    match, found = hindsight.on_dye_sets(match), [hindsight.on_offer(each) for each in found]
+    match, found = hindsight.on_dye_sets(match), [hindsight.on_found(each) for each in found]
     if carried := carried_over(matcher, library, target):
         # It is listed once, in the lead if the search put the same colorants there.
         same = [np.array_equal(it.recipe.amounts > 0, carried.recipe.amounts > 0) for it in found]

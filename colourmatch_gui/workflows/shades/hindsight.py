@@ -47,6 +47,16 @@ class Hindsight:
         remark = f"Predicted from trial {trial.number}, which had the same colorants."
         return offer._replace(recipe=recipe, advisor=corrector, remark=remark)
 
+    def on_found(self, offer: Offer) -> Offer:
+        """Where a trial shows that the search's amounts would fail, those that it calls for."""
+        revised = self.on_offer(offer)
+        corrector, recipe = revised.advisor, revised.recipe
+        if revised is offer or recipe.passes or recipe.leftovers:
+            return revised
+        assert isinstance(corrector, Corrector)
+        better = corrector.adjusted(recipe.standard)
+        return revised._replace(recipe=better) if better.passes else revised
+
     def on_dye_sets(self, match: Match) -> Match:
         def revised(sets: Iterable[DyeSet]) -> tuple[DyeSet, ...]:
             return tuple(

@@ -14,7 +14,7 @@ from colourmatch_gui.workflows.libraries.changes import same_job
 from colourmatch_gui.workflows.libraries.workspace import Outdated
 from colourmatch_gui.workflows.shades.offers import Offer
 from colourmatch_gui.workflows.shades.sheets import Sheet, keep_sheet, weigh_sheet
-from colourmatch_gui.workflows.shades.standing import next_to_try
+from colourmatch_gui.workflows.shades.standing import next_to_try, passed_trial
 from colourmatch_gui.workflows.shades.trials import as_finished
 
 MOST_POTS = 48
@@ -23,7 +23,7 @@ MOST_POTS = 48
 class Tray(NamedTuple):
     library: Library  # that its recipes were worked out from
     pots: list[tuple[Target, Offer]]
-    left_out: list[Target]  # approved, with nothing proposed
+    left_out: list[Target]  # passed or approved, with nothing proposed
 
     def sheets(self, library: Library, bench: Bench) -> list[Sheet]:
         """Under a process, each pot has the auxiliaries for its own depth."""
@@ -50,7 +50,12 @@ class Tray(NamedTuple):
 def tray_of(matcher: Matcher, library: Library, targets: Sequence[Target]) -> Tray:
     if len(targets) > MOST_POTS:
         raise UserError(f"A tray takes up to {MOST_POTS} shades; select fewer")
-    offers = [(each, next_to_try(matcher, library, each)) for each in targets]
+    offers = [
+        (each, None if passed_trial(library, each) else next_to_try(matcher, library, each))
+        for each in targets
+    ]
     if not (pots := [(target, offer) for target, offer in offers if offer]):
-        raise UserError("These shades are approved, and nothing new is proposed for them")
+        raise UserError(
+            "These shades have passed or are approved, and nothing new is proposed for them"
+        )
     return Tray(library, pots, [target for target, offer in offers if not offer])
