@@ -8,6 +8,7 @@ from colourmatch_gui.reports.document import BAD, MUTED, RIGHT, Document, Text
 from colourmatch_gui.reports.figures import localised
 from colourmatch_gui.units import with_unit
 from colourmatch_gui.weighing import processes
+from colourmatch_gui.words import plural
 from colourmatch_gui.workflows.shades.exports import note_for
 from colourmatch_gui.workflows.shades.sheets import Sheet
 
@@ -17,7 +18,8 @@ _WIDTHS, _LINE = (4, 30, 26, 18, 17, 5), 26
 def tray_sheet(library: Library, sheets: Sequence[Sheet]) -> Document:
     document = Document("Tray sheet", note_for(library))
     document.new_page()
-    parts.title(document, "Tray sheet", library.settings.name, Text(f"{len(sheets)} pots", 28))
+    pots = f"{len(sheets)} {plural(len(sheets), 'pot')}"
+    parts.title(document, "Tray sheet", library.settings.name, Text(pots, 28))
     first = sheets[0]
     process = first.bench and first.bench.process
     document.paragraph(Text(f"Each pot. {localised(first.weighing.batch)}", 20, True), 8)

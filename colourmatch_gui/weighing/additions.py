@@ -13,7 +13,13 @@ from colourmatch_gui.matching.assessment import Recipe
 from colourmatch_gui.matching.correction import Corrector
 from colourmatch_gui.matching.search import refine
 from colourmatch_gui.weighing.batches import Basis, BatchKind, batch_kind
-from colourmatch_gui.weighing.doses import FEWEST_STEPS, Dose, Weighing, plain, to_step
+from colourmatch_gui.weighing.doses import (
+    FEWEST_STEPS,
+    Dose,
+    Weighing,
+    in_floor_units,
+    to_step,
+)
 from colourmatch_gui.weighing.quantities import auxiliaries_on_top, check_sizes, colorant_doses
 
 # How much of each amount's share may be left once the batch has grown: a tenth is tenfold.
@@ -299,6 +305,6 @@ def _sheet(kind: BatchKind, size: float, bench: Bench, found: _Additions, made: 
     if kind.basis in (Basis.MIX, Basis.LIQUOR):
         step = _step(kind, bench)
         total = Dose("The batch then", to_step(found.size, step), kind.unit, step)
-    title = f"{what_is_left(kind)}: {plain(size)} {kind.unit}"
+    title = f"{what_is_left(kind)}: {in_floor_units(size, kind.unit)}"
     title += " the library’s amounts" * (kind.unit == "×")
     return Weighing(title, tuple(doses), total, made, tuple(notes), cautions)
